@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: book test sync requirements clean
+
+book: $(READY)
+	$(BIN)/fracturebook build --fetch
+
+test: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+# Copy the edited half of each notebook pair over the other.
+sync: $(READY)
+	$(BIN)/python -c "from fracturebook.runner.pairs import sync_all; sync_all()"
+
+requirements: $(BIN)/uv
+	$(BIN)/uv export --quiet --no-emit-project --no-hashes --no-header --no-annotate -o requirements.txt
+
+clean:
+	rm -rf _build
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+$(READY): $(BIN)/uv requirements.txt pyproject.toml
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.txt -e .
+	touch $@

@@ -1,0 +1,1 @@
+"""Five papers on predicting fractures, osteoporosis and infection, rebuilt as an executable book."""

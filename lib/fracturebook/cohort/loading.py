@@ -1,0 +1,92 @@
+"""From a file to a cohort that is safe to cross-validate."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from fracturebook.cohort import roles
+from fracturebook.cohort.linking import copies, link
+from fracturebook.cohort.outcome import FEWEST_EVENTS, encode_outcome
+from fracturebook.data.cohort import Cohort
+from fracturebook.data.tables import read_columns
+from fracturebook.errors import InputError, unknown_name
+
+
+def find_column(table: pd.DataFrame, name: str) -> str:
+    """The column of that name, whatever its letter case and spacing."""
+    if name in table:
+        return name
+    matches = [column for column in table if column.casefold() == " ".join(name.split()).casefold()]
+    if len(matches) != 1:
+        raise unknown_name("column", name, table.columns)
+    return matches[0]
+
+
+def load_cohort(
+    path: str | Path,
+    outcome: str,
+    positive: str = "",
+    *,
+    strata: str = "",
+    group: str = "",
+    drop: Sequence[str] = (),
+    keep: Sequence[str] = (),
+) -> Cohort:
+    """Read a file, leave out the columns that would mislead a model, and find the rows that belong together.
+
+    The cohort's `notes` say what was done, and its index is the row's position in the table.
+    """
+    table, faults = read_columns(path)
+    if not outcome:
+        raise InputError(f"Name the outcome column of {Path(path).name} with the parameter `outcome`.")
+    outcome, strata, group = (name and find_column(table, name) for name in (outcome, strata, group))
+    drop, keep = ([find_column(table, name) for name in names] for names in (drop, keep))
+    reserved = [name for name in (outcome, strata, group) if name]
+    if clash := [name for name in keep if name in (*reserved, *drop)] + [outcome] * (outcome in (strata, group)):
+        raise InputError(f"Column {clash[0]!r} has been given two roles. Give it one.")
+
+    notes = []
+    if unknown := int(table[outcome].isna().sum()):
+        notes.append(f"Rows with no outcome, left out: {unknown}.")
+        table = table[table[outcome].notna()]
+    y, event = encode_outcome(table[outcome], positive)
+    notes.insert(0, f"The event is {outcome} = {event}.")
+    if strata and table[strata].isna().any():
+        raise InputError(f"Some rows have no matched set in {strata!r}. Fill in their set, or remove those rows.")
+
+    predictors, labellings = [], [table[name] for name in (strata, group) if name]
+    for name in (name for name in table if name not in reserved):
+        column = table[name]
+        identifier = name not in keep and roles.is_identifier(column)
+        if identifier and roles.names_people(column) and column.dropna().duplicated().any():
+            labellings.append(column)
+            notes.append(f"Rows with the same {name} stay in one fold.")
+        if name in drop:
+            reason = "you asked"
+        elif identifier:
+            reason = "it is an identifier"
+        elif name in faults:
+            raise InputError(faults[name])
+        else:
+            reason = roles.unusable(column) or ("" if name in keep else roles.gives_away(column, y)) or ""
+        if reason and name in keep:
+            raise InputError(f"Column {name!r} cannot be kept: {reason}. Recode it as numbers or a few categories.")
+        notes += [f"{name} is left out: {reason}."] if reason else []
+        predictors += [] if reason else [name]
+    if not predictors:
+        raise InputError(f"{Path(path).name} has no usable predictor. {' '.join(notes[1:])} Add or keep one.")
+
+    X = table[predictors]
+    twins = copies(X)
+    if len(np.unique(twins)) < len(twins):
+        notes.append("Copies of a record (every predictor equal) stay in one fold.")
+    groups = link([twins, *labellings])
+    if min(len(np.unique(groups[y == side])) for side in (0, 1)) < FEWEST_EVENTS:
+        raise InputError(
+            f"Once the rows that belong together are joined, one class is in fewer than {FEWEST_EVENTS} groups, too "
+            "few to cross-validate. Group by a finer column, such as the patient."
+        )
+    sets = pd.factorize(table[strata])[0] if strata else None
+    return Cohort(Path(path).name, X, y, groups=groups, sets=sets, sampled_on_outcome=bool(strata), notes=notes)

@@ -1,0 +1,8 @@
+"""Published numbers, public cohorts, simulators and the table reader."""
+
+from fracturebook.data.cohort import Cohort
+from fracturebook.data.downloads import available
+from fracturebook.data.published import published, published_table
+from fracturebook.data.tables import read_table
+
+__all__ = ["Cohort", "available", "published", "published_table", "read_table"]

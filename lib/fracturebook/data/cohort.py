@@ -1,0 +1,46 @@
+"""What every data source hands to a notebook."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+FEWEST_SAMPLED = 40
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """People, their predictors `X` and their outcome `y` (1 is the event)."""
+
+    name: str
+    X: pd.DataFrame
+    y: np.ndarray
+    basis: str = "other-cohort"
+    groups: np.ndarray | None = None  # rows with one label must stay in one fold
+    sets: np.ndarray | None = None  # matched sets
+    sampled_on_outcome: bool = False  # if so, its prevalence is no population's
+    whole: bool = True  # a part of a paper's cohort cannot test the paper's numbers
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.groups is None:
+            object.__setattr__(self, "groups", self.sets)
+
+    def describe(self) -> str:
+        """Its size and its notes, as Markdown."""
+        size = f"{len(self.y):,} rows, {self.y.sum():,} with the outcome, and {self.X.shape[1]} predictors"
+        return "\n".join([f"**{self.name}**: {size}.", *(f"- {note}" for note in self.notes)])
+
+    def take(self, rows: np.ndarray) -> "Cohort":
+        groups, sets = (None if labels is None else labels[rows] for labels in (self.groups, self.sets))
+        return replace(self, X=self.X.iloc[rows], y=self.y[rows], groups=groups, sets=sets)
+
+    def sample(self, size: int, seed: int) -> "Cohort":
+        """About `size` rows, or all of them for 0. It keeps matched sets whole, and enough of a rare class to test."""
+        if not 0 < size < len(self.y):
+            return self
+        generator = np.random.default_rng(seed)
+        units = np.arange(len(self.y)) if self.sets is None else pd.factorize(self.sets)[0]
+        share = max(size / len(self.y), FEWEST_SAMPLED / np.bincount(self.y).min())
+        chosen = generator.permutation(units.max() + 1) < share * (units.max() + 1)
+        return replace(self.take(np.flatnonzero(chosen[units])), name=f"{self.name}, a sample", whole=False)

@@ -1,0 +1,110 @@
+"""The public data sets: where they come from, where they are kept, and the only code that uses the network."""
+
+import csv
+import logging
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pooch
+import requests
+
+from fracturebook.errors import InputError, RunError
+from fracturebook.paths import HOME
+
+PATIENCE_SECONDS = 5
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Source:
+    data_set: str
+    file: str
+    url: str
+    sha256: str
+
+    @property
+    def path(self) -> Path:
+        return cache_folder() / self.file
+
+    def is_intact(self) -> bool:
+        return self.path.is_file() and pooch.file_hash(str(self.path)) == self.sha256
+
+
+def catalogue() -> list[Source]:
+    with (HOME / "data/catalogue.csv").open(encoding="utf-8") as stream:
+        return [Source(**row) for row in csv.DictReader(stream)]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("FRACTUREBOOK_DATA") or pooch.os_cache("fracturebook")).expanduser().resolve()
+
+
+def available(data_set: str) -> bool:
+    """Whether every file of a data set is in the cache with the right checksum."""
+    return all(source.is_intact() for source in catalogue() if source.data_set == data_set)
+
+
+def present() -> list[str]:
+    return [name for name in sorted({source.data_set for source in catalogue()}) if available(name)]
+
+
+def locate(file: str) -> Path:
+    """The checked path of a cached file."""
+    source = next(source for source in catalogue() if source.file == file)
+    if not source.is_intact():
+        raise InputError(f"{file} is missing from {cache_folder()}, or damaged. Run `fracturebook fetch`.")
+    return source.path
+
+
+def fetch(mirror: Path | None = None) -> None:
+    """Download the files that the cache lacks, or copy them from the folder `mirror`."""
+    if mirror and not mirror.is_dir():
+        raise InputError(f"{mirror} is not a folder. Give --from the folder that holds the data files.")
+    pooch.get_logger().setLevel(logging.ERROR)
+    wanted = [source for source in catalogue() if not source.is_intact()]
+    failures: dict[str, list[str]] = {}
+    for number, source in enumerate(wanted, start=1):
+        log.info("Fetching %s (%d of %d)", source.file, number, len(wanted))
+        try:
+            _retrieve(source, mirror)
+        except (requests.ConnectionError, requests.Timeout):
+            cause = "the server could not be reached; check the network, or copy the files with `fetch --from DIR`"
+            failures[cause] = [later.file for later in wanted[number - 1 :]]
+            break  # every other file would wait as long
+        except (ValueError, OSError) as error:
+            failures.setdefault(_cause(error), []).append(source.file)
+    if failures:
+        lines = [
+            f"Could not fetch {files[0]}{f' and {len(files) - 1} more' if files[1:] else ''}: {cause}."
+            for cause, files in failures.items()
+        ]
+        raise RunError("\n".join(lines))
+
+
+def _retrieve(source: Source, mirror: Path | None) -> None:
+    # pooch writes to a temporary name and renames it only once the checksum is right.
+    source.path.parent.mkdir(parents=True, exist_ok=True)
+    pooch.retrieve(
+        str(mirror / source.file) if mirror else source.url,
+        source.sha256,
+        fname=source.path.name,
+        path=source.path.parent,
+        downloader=(lambda origin, target, _: shutil.copyfile(origin, target))
+        if mirror
+        else pooch.HTTPDownloader(timeout=PATIENCE_SECONDS),
+    )
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"the server answered {error.response.status_code}; try later, or use `fetch --from DIR`"
+    if isinstance(error, requests.RequestException):
+        return "the connection was cut; run `fracturebook fetch` again"
+    if isinstance(error, FileNotFoundError):
+        return "it is not in that folder; check --from"
+    if isinstance(error, OSError):
+        return f"{error.strerror} in {cache_folder()}; set FRACTUREBOOK_DATA to a folder that you can write to"
+    return "its checksum is wrong, so it was discarded; try again, or copy a good one with `fetch --from DIR`"

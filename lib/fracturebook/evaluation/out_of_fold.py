@@ -1,0 +1,142 @@
+"""Out-of-fold risks, and the measures and comparisons that follow from them."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike
+from scipy import stats
+from sklearn.base import BaseEstimator
+from sklearn.dummy import DummyClassifier
+from sklearn.metrics import average_precision_score
+from sklearn.utils import _safe_indexing
+from statsmodels.stats.multitest import multipletests
+
+from fracturebook import metrics
+from fracturebook.metrics.checks import events
+from fracturebook.models.folds import Split, fit_for_risk, group_codes, make_folds
+
+BASE_RATE = "No predictors"
+USUAL = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
+UNBOUNDED = ("Calibration slope", "Calibration intercept", "Net benefit")
+
+
+@dataclass(frozen=True)
+class OutOfFold:
+    """Each model's risks for the test rows of each fold."""
+
+    y: np.ndarray
+    folds: list[Split]
+    predictions: dict[str, list[np.ndarray]]
+    threshold: float  # of risk, for net benefit
+
+    @property
+    def risks(self) -> pd.DataFrame:
+        """One out-of-fold risk per row and model, from the first repeat."""
+        rows = np.concatenate([test for _, test in self.folds])[: len(self.y)]
+        risks = {name: np.concatenate(parts)[: len(rows)] for name, parts in self.predictions.items()}
+        return pd.DataFrame(risks, index=rows).sort_index()
+
+    @cached_property
+    def by_fold(self) -> pd.DataFrame:
+        """Every measure, indexed by model and fold."""
+        lines = {
+            (name, number): self._measure(test, risk)
+            for name, parts in self.predictions.items()
+            for number, ((_, test), risk) in enumerate(zip(self.folds, parts, strict=True))
+        }
+        return pd.DataFrame.from_dict(lines, orient="index").rename_axis(["row", "fold"])
+
+    def summary(self, measures: Sequence[str] = USUAL) -> pd.DataFrame:
+        """The mean over folds (`ours`) with its corrected 95% interval, indexed by model and measure."""
+        lines = {}
+        for name in self.predictions:
+            for measure in measures:
+                interval = self._interval(self.by_fold.loc[name, measure].to_numpy())[:3]
+                lines[name, measure] = interval if measure in UNBOUNDED else np.clip(interval, 0, 1)
+        return _table(lines, ["ours", "low", "high"])
+
+    def compare(self, reference: str, measure: str = "AUC") -> pd.DataFrame:
+        """Each model's gain on `reference`, fold by fold, with Holm-adjusted two-sided p-values."""
+        if reference not in self.predictions:
+            raise ValueError(f"There is no model {reference!r}. Choose from: {', '.join(self.predictions)}.")
+        values = self.by_fold[measure]
+        lines = {
+            (name, f"{measure} difference"): self._interval((values[name] - values[reference]).to_numpy())
+            for name in self.predictions
+            if name not in (reference, BASE_RATE)
+        }
+        table = _table(lines, ["ours", "low", "high", "p_value"])
+        return table.assign(p_value=multipletests(table["p_value"], method="holm")[1]) if lines else table
+
+    def _measure(self, test: np.ndarray, risk: np.ndarray) -> dict[str, float]:
+        y = self.y[test]
+        line = metrics.calibration_line(y, risk)
+        return {
+            "AUC": metrics.auc(y, risk),
+            "Average precision": average_precision_score(y, risk),
+            "Accuracy": np.mean((risk > 0.5) == y),
+            "Recall": np.mean(risk[y == 1] > 0.5),
+            "Brier score": metrics.brier_score(y, risk),
+            "Calibration slope": line.slope,
+            "Calibration intercept": line.intercept,
+            "Net benefit": metrics.net_benefit(y, risk, self.threshold).model[0],
+        }
+
+    def _interval(self, values: np.ndarray) -> tuple[float, float, float, float]:
+        """Mean, limits and p-value. Nadeau and Bengio widen the variance, because folds share training rows."""
+        overlap = sum(len(test) for _, test in self.folds) / sum(len(train) for train, _ in self.folds)
+        mean, error = values.mean(), values.std(ddof=1) * np.sqrt(1 / len(values) + overlap)
+        margin = stats.t.ppf(0.975, len(values) - 1) * error
+        p_value = 2 * stats.t.sf(abs(mean) / error, len(values) - 1) if error else float(mean == 0)
+        return mean, mean - margin, mean + margin, p_value
+
+
+def _table(lines: Mapping[tuple[str, str], Any], columns: list[str]) -> pd.DataFrame:
+    index = pd.MultiIndex.from_tuples(list(lines), names=["row", "measure"])
+    return pd.DataFrame(list(lines.values()), index=index, columns=columns, dtype=float)
+
+
+def cross_validate(
+    models: Mapping[str, BaseEstimator],
+    X: Any,
+    y: ArrayLike,
+    groups: ArrayLike | None = None,
+    *,
+    n_splits: int = 5,
+    n_repeats: int = 1,
+    seed: int = 0,
+    threshold: float | None = None,
+    n_jobs: int = -1,
+) -> OutOfFold:
+    """Fit every model, and one with no predictors, on the same stratified folds.
+
+    Rows that share a label in `groups` stay together, in inner splits too. A model with no `predict_proba` gets a
+    sigmoid fitted inside the fold. Net benefit is taken at `threshold`, by default the prevalence.
+    """
+    outcome = events(y).astype(int)
+    if len(X) != len(outcome):
+        raise ValueError(f"X has {len(X)} rows and y has {len(outcome)}. Give one outcome a row.")
+    codes = group_codes(groups, len(outcome))
+    folds = make_folds(outcome, codes, n_splits, n_repeats, seed)
+    everyone = {BASE_RATE: DummyClassifier(), **models}
+    risks = iter(
+        Parallel(n_jobs)(
+            delayed(_predict)(model, X, outcome, codes, fold, seed) for model in everyone.values() for fold in folds
+        )
+    )
+    predictions = {name: [next(risks) for _ in folds] for name in everyone}
+    return OutOfFold(outcome, folds, predictions, outcome.mean() if threshold is None else threshold)
+
+
+def _predict(model: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray, fold: Split, seed: int) -> np.ndarray:
+    train, test = fold
+    fitted = fit_for_risk(model, _safe_indexing(X, train), y[train], groups[train], seed)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
+        return fitted.predict_proba(_safe_indexing(X, test))[:, 1].astype(float)

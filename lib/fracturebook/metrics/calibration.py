@@ -1,0 +1,60 @@
+"""Whether predicted risks can be taken at face value, and whether acting on them does good."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit
+
+from fracturebook.metrics.checks import events, risks
+from fracturebook.metrics.likelihood import fit_logistic
+
+MOST_CERTAIN = 1e-6  # a tree's risks of exactly 0 and 1 have no log-odds
+
+
+class CalibrationLine(NamedTuple):
+    slope: float
+    intercept: float
+
+
+class NetBenefit(NamedTuple):
+    model: np.ndarray
+    treat_all: np.ndarray
+
+
+def log_odds(risk: np.ndarray) -> np.ndarray:
+    return logit(np.clip(risk, MOST_CERTAIN, 1 - MOST_CERTAIN))
+
+
+def brier_score(y: ArrayLike, risk: ArrayLike) -> float:
+    """The mean squared difference between risk and outcome."""
+    event = events(y)
+    return float(np.mean((risks(risk, len(event)) - event) ** 2))
+
+
+def calibration_line(y: ArrayLike, risk: ArrayLike) -> CalibrationLine:
+    """Logistic recalibration. A slope under 1 means overconfidence; an intercept under 0, risks that are too high.
+
+    The intercept is fitted with the slope held at 1. The slope is NaN where it has no finite value: when all risks are
+    equal, or when they separate the classes completely.
+    """
+    event = events(y)
+    odds = log_odds(risks(risk, len(event)))
+    ones, outcome = np.ones((len(event), 1)), event.astype(float)
+    intercept = fit_logistic(ones, outcome, offset=odds, start=np.array([logit(event.mean()) - odds.mean()])).coef[0]
+    overlap = odds[event].min() < odds[~event].max() and odds[~event].min() < odds[event].max()
+    if not overlap:
+        return CalibrationLine(np.nan, float(intercept))
+    slope = fit_logistic(np.column_stack([ones, (odds - odds.mean()) / odds.std()]), outcome).coef[1] / odds.std()
+    return CalibrationLine(float(slope), float(intercept))
+
+
+def net_benefit(y: ArrayLike, risk: ArrayLike, thresholds: ArrayLike) -> NetBenefit:
+    """True positives per person, less false positives weighted by the odds of each threshold (Vickers and Elkin)."""
+    event = events(y)
+    values, cuts = risks(risk, len(event)), np.atleast_1d(np.asarray(thresholds, dtype=float))
+    if not ((cuts >= 0) & (cuts < 1)).all():
+        raise ValueError("Thresholds must be at least 0 and under 1.")
+    true, false = (len(part) - np.searchsorted(np.sort(part), cuts) for part in (values[event], values[~event]))
+    harm = cuts / (1 - cuts)
+    return NetBenefit((true - harm * false) / len(event), event.mean() - harm * (1 - event.mean()))

@@ -1,0 +1,36 @@
+"""Input checks that every metric shares."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def events(y: ArrayLike) -> np.ndarray:
+    """True where the outcome is the higher of its two values."""
+    try:
+        outcome = np.asarray(y, dtype=float)
+    except (TypeError, ValueError):
+        raise ValueError("The outcome must be numbers or booleans. Pass, for example, `y == 'yes'`.") from None
+    if outcome.ndim != 1 or not outcome.size or np.isnan(outcome).any():
+        raise ValueError("The outcome must be one non-empty column with no missing values. Drop those rows first.")
+    event, other = outcome == outcome.max(), outcome == outcome.min()
+    if event.all():
+        raise ValueError("The outcome has one class only. This measure needs people with and without the event.")
+    if not (event | other).all():
+        raise ValueError("The outcome has more than two values. Recode it as 0 and 1.")
+    return event
+
+
+def scores(score: ArrayLike, size: int) -> np.ndarray:
+    values = np.asarray(score, dtype=float)
+    if values.shape != (size,):
+        raise ValueError(f"There are {size} outcomes but the scores have shape {values.shape}. Give one score each.")
+    if np.isnan(values).any():
+        raise ValueError("Some scores are missing. Drop those rows, or mend the model that gave them.")
+    return values
+
+
+def risks(risk: ArrayLike, size: int) -> np.ndarray:
+    values = scores(risk, size)
+    if values.min() < 0 or values.max() > 1:
+        raise ValueError("Risks must lie between 0 and 1. Pass probabilities, not scores.")
+    return values

@@ -1,0 +1,58 @@
+"""Newton's method for a concave log-likelihood, and the logistic regression that calibration and the models share."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+Derivatives = tuple[float, np.ndarray, np.ndarray]  # log-likelihood, gradient, information
+
+
+class Maximum(NamedTuple):
+    coef: np.ndarray
+    log_likelihood: float
+    information: np.ndarray
+    step: np.ndarray  # the step not yet taken: large in a coefficient that is running off to infinity
+    iterations: int
+
+
+def maximise(objective: Callable[[np.ndarray], Derivatives], start: np.ndarray, max_iter: int = 50) -> Maximum:
+    """Take Newton steps, halved until they help, and stop when the next would gain nothing."""
+    coef = start
+    value, gradient, information = objective(coef)
+    for iteration in range(max_iter + 1):
+        step = np.linalg.lstsq(information, gradient, rcond=1e-15)[0]
+        if step @ gradient < 1e-14 * (1 + abs(value)) or iteration == max_iter:
+            break
+        for length in 0.5 ** np.arange(40):
+            trial = objective(coef + length * step)
+            if trial[0] >= value - 1e-12 * abs(value):
+                break
+        coef = coef + length * step
+        value, gradient, information = trial
+    return Maximum(coef + step * (abs(step) < 1e-3).all(), value, information, step, iteration)
+
+
+def fit_logistic(
+    design: np.ndarray,
+    successes: np.ndarray,
+    trials: np.ndarray | float = 1.0,
+    offset: np.ndarray | float = 0.0,
+    start: np.ndarray | None = None,
+) -> Maximum:
+    """Unpenalised logistic regression. `design` holds its own intercept column."""
+
+    def objective(coef: np.ndarray) -> Derivatives:
+        logit = design @ coef + offset
+        risk = expit(logit)
+        value = successes @ logit - np.sum(trials * softplus(logit))
+        weighted = design * np.sqrt(trials * risk * (1 - risk))[:, None]
+        return float(value), (successes - trials * risk) @ design, weighted.T @ weighted
+
+    return maximise(objective, np.zeros(design.shape[1]) if start is None else start)
+
+
+def softplus(values: np.ndarray) -> np.ndarray:
+    """log(1 + exp(values)). Several times faster than `np.logaddexp`, which is not vectorised."""
+    return np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values)))

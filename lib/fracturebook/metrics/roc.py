@@ -1,0 +1,73 @@
+"""The area under the ROC curve, with DeLong's variance. DeLong is for a held-out set, not for pooled folds."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtr, ndtri
+
+from fracturebook.metrics.checks import events, scores
+
+
+class AucInterval(NamedTuple):
+    auc: float
+    low: float
+    high: float
+
+
+class AucComparison(NamedTuple):
+    z: float
+    p_value: float
+
+
+def auc(y: ArrayLike, score: ArrayLike) -> float:
+    """The chance that a person with the event scores above one without it. Ties count a half.
+
+    >>> auc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    0.75
+    """
+    event = events(y)
+    return float(_placements(event, score)[event].mean())
+
+
+def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> AucInterval:
+    """The AUC with DeLong's confidence interval."""
+    if not 0 < level < 1:
+        raise ValueError("level must lie between 0 and 1, such as 0.95.")
+    event = events(y)
+    area, error = _mean_and_error(event, _placements(event, score))
+    margin = float(ndtri(0.5 + level / 2)) * error
+    return AucInterval(area, max(area - margin, 0.0), min(area + margin, 1.0))
+
+
+def compare_auc(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> AucComparison:
+    """DeLong's paired test of two scores on the same people. `z` is positive when `a` has the higher AUC."""
+    event = events(y)
+    difference, error = _mean_and_error(event, _placements(event, a) - _placements(event, b))
+    z = difference / error if error else (np.inf * np.sign(difference) if difference else 0.0)
+    return AucComparison(float(z), float(2 * ndtr(-abs(z))))
+
+
+def _tally(event: np.ndarray, score: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct scores, each person's place among them, and the cases and controls at each."""
+    levels, place = np.unique(scores(score, len(event)), return_inverse=True)
+    cases = np.bincount(place[event], minlength=len(levels))
+    return levels, place, cases, np.bincount(place) - cases
+
+
+def _placements(event: np.ndarray, score: ArrayLike) -> np.ndarray:
+    """For each person, the share of the other class that the score ranks on the right side of them."""
+    _, place, cases, controls = _tally(event, score)
+    controls_below = (controls.cumsum() - controls / 2) / controls.sum()
+    cases_above = 1 - (cases.cumsum() - cases / 2) / cases.sum()
+    placements = cases_above[place]
+    placements[event] = controls_below[place[event]]
+    return placements
+
+
+def _mean_and_error(event: np.ndarray, placements: np.ndarray) -> tuple[float, float]:
+    cases, controls = placements[event], placements[~event]
+    if min(len(cases), len(controls)) < 2:
+        raise ValueError("DeLong's variance needs at least two people in each class. Use a larger test set.")
+    variance = cases.var(ddof=1) / len(cases) + controls.var(ddof=1) / len(controls)
+    return float(cases.mean()), float(np.sqrt(variance))

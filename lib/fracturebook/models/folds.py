@@ -1,0 +1,95 @@
+"""Stratified folds that keep groups whole, and the means to bring them to any estimator's inner splits."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.pipeline import Pipeline
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import has_fit_parameter
+
+Split = tuple[np.ndarray, np.ndarray]
+
+
+def group_codes(groups: ArrayLike | None, size: int) -> np.ndarray:
+    """Any labels as 0, 1, 2, ... in order of appearance. With no groups, each row is its own."""
+    if groups is None:
+        return np.arange(size)
+    codes = pd.factorize(pd.Series(groups))[0]
+    if len(codes) != size or (codes < 0).any():
+        raise ValueError(f"groups must give a label for each of the {size} rows, with none missing.")
+    return codes
+
+
+def make_folds(
+    y: ArrayLike, groups: ArrayLike | None = None, n_splits: int = 5, n_repeats: int = 1, random_state: Any = 0
+) -> list[Split]:
+    """(train, test) positions for a two-class outcome. Every test fold holds both classes, and no group is divided.
+
+    Groups are dealt out like cards, sorted by kind and size. scikit-learn's StratifiedGroupKFold loops over groups in
+    Python, which takes most of a minute on a claims cohort.
+    """
+    labels = np.asarray(y)
+    event = labels == np.unique(labels)[-1]
+    codes = group_codes(groups, len(event))
+    sizes, cases = np.bincount(codes), np.bincount(codes, event)
+    if n_splits < 2 or n_repeats < 1:
+        raise ValueError("Cross-validation needs at least 2 folds and 1 repeat.")
+    if (scarcest := _scarcest(event, codes)) < n_splits:
+        unit = "rows" if groups is None else "groups"
+        raise ValueError(f"One class is in only {scarcest} {unit}, too few for {n_splits} folds. Use fewer folds.")
+    kind = (cases < sizes).astype(int) + (cases == 0)  # cases only, mixed, controls only
+    generator = check_random_state(random_state)
+    splits = []
+    for _ in range(n_repeats):
+        # Sizes count only to within a factor of two, so that groups of similar size are still shuffled.
+        order = np.lexsort((generator.random_sample(len(sizes)), -np.log2(sizes).round(), kind))
+        fold = (np.argsort(order) % n_splits)[codes]
+        splits += [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(n_splits)]
+    return splits
+
+
+def inner_folds(
+    y: ArrayLike, groups: ArrayLike | None, n_splits: int, n_repeats: int = 1, random_state: Any = 0
+) -> list[Split]:
+    """As `make_folds`, but with fewer folds where the rarer class cannot fill them all."""
+    labels = np.asarray(y)
+    scarcest = _scarcest(labels == np.unique(labels)[-1], group_codes(groups, len(labels)))
+    return make_folds(y, groups, min(n_splits, max(scarcest, 2)), n_repeats, random_state)
+
+
+def _scarcest(event: np.ndarray, codes: np.ndarray) -> int:
+    return int(min(np.count_nonzero(np.bincount(codes[side])) for side in (event, ~event)))
+
+
+def fit_for_risk(estimator: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int) -> Any:
+    """Fit a copy that has `predict_proba`, draws from `seed` unless it has its own, and keeps groups whole inside."""
+    model = clone(estimator)
+    settings = model.get_params()
+    model.set_params(**{name: seed for name in settings if name.endswith("random_state") and settings[name] is None})
+    return _fit(model, X, y, groups, seed)
+
+
+def _fit(model: Any, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int) -> Any:
+    if isinstance(model, Pipeline) and not any(hasattr(step, "fit_resample") for _, step in model.steps):
+        head = model[:-1]
+        prepared = head.fit_transform(X, y) if len(head) else X
+        return Pipeline([*head.steps, (model.steps[-1][0], _fit(model[-1], prepared, y, groups, seed))])
+    if not hasattr(model, "predict_proba"):
+        model = CalibratedClassifierCV(model, cv=3, ensemble=False)
+    if has_fit_parameter(model, "groups"):
+        return model.fit(X, y, groups=groups)
+    settings = model.get_params()
+    if groups is not None and len(np.unique(groups)) < len(groups):
+        if buried := [name for name in settings if name.endswith("__cv") and settings[name] != "prefit"]:
+            raise ValueError(
+                f"Groups cannot reach the inner split {buried[0]!r}, which would leak. Make the estimator that splits "
+                "the last step of a plain Pipeline, with no other split inside it."
+            )
+        if "cv" in settings:
+            count = settings["cv"] if isinstance(settings["cv"], int) else getattr(settings["cv"], "n_splits", 5)
+            model.set_params(cv=inner_folds(y, groups, count, random_state=seed))
+    return model.fit(X, y)

@@ -1,0 +1,12 @@
+"""Types for the notebooks' parameters. The runner checks each value against its type before anything runs."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+Profile = Literal["quick", "standard", "full"]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Count = Annotated[int, Field(ge=1)]
+Folds = Annotated[int, Field(ge=2, le=20)]
+Limit = Annotated[int, Field(ge=0)]  # 0 is no limit
+Share = Annotated[float, Field(ge=0, lt=1)]

@@ -1,0 +1,19 @@
+"""The verdict rule, tables and figures, and the record of a chapter's results."""
+
+from fracturebook.report import figures
+from fracturebook.report.chapter import Chapter
+from fracturebook.report.estimates import exact, from_interval, over_repeats, through_rounding
+from fracturebook.report.html import say
+from fracturebook.report.verdicts import judge, verdict
+
+__all__ = [
+    "Chapter",
+    "exact",
+    "figures",
+    "from_interval",
+    "judge",
+    "over_repeats",
+    "say",
+    "through_rounding",
+    "verdict",
+]

@@ -1,0 +1,50 @@
+"""Our numbers in the one shape that tables take.
+
+Each function returns a frame indexed by row and measure. `ours`, `low` and `high` are the estimate and its 95%
+confidence interval. `run_low` and `run_high` are where 95% of single runs would land: the range that a published
+number, itself a single run, is held against.
+"""
+
+from collections.abc import Callable, Mapping
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from fracturebook.report.verdicts import last_digit
+
+FEWEST_REPEATS = 5
+Cells = Mapping[str, Mapping[str, float]]
+
+
+def over_repeats(runs: pd.DataFrame) -> pd.DataFrame:
+    """Summarise a frame indexed by repeat and row, with a column per measure."""
+    values = runs.rename_axis(columns="measure").stack().dropna().groupby(["row", "measure"], sort=False)
+    mean, count = values.mean(), values.count()
+    spread = stats.t.ppf(0.975, count - 1) * values.std()
+    margin, run_margin = spread / np.sqrt(count), (spread * np.sqrt(1 + 1 / count)).where(count >= FEWEST_REPEATS)
+    limits = {"low": mean - margin, "high": mean + margin, "run_low": mean - run_margin, "run_high": mean + run_margin}
+    return pd.DataFrame({"ours": mean, **limits})
+
+
+def from_interval(estimates: pd.DataFrame) -> pd.DataFrame:
+    """Add the single-run range to one run's estimates. Two runs differ by sqrt(2) standard errors."""
+    margin = np.sqrt(2) * (estimates["high"] - estimates["low"]) / 2
+    return estimates.assign(run_low=estimates["ours"] - margin, run_high=estimates["ours"] + margin)
+
+
+def exact(cells: Cells | pd.DataFrame) -> pd.DataFrame:
+    """Numbers with no sampling error, as {row: {measure: value}} or a frame of rows by measures."""
+    table = cells if isinstance(cells, pd.DataFrame) else pd.DataFrame.from_dict(dict(cells), orient="index")
+    values = table.rename_axis(index="row", columns="measure").stack().dropna().astype(float)
+    return pd.DataFrame({"ours": values, "low": np.nan, "high": np.nan, "run_low": values, "run_high": values})
+
+
+def through_rounding(row: str, measure: str, formula: Callable[..., float], *inputs: str | float) -> pd.DataFrame:
+    """Apply a formula to printed numbers. Text is taken as rounded to its last digit, and a number as exact."""
+    halves = [last_digit(value) / 2 if isinstance(value, str) else 0 for value in inputs]
+    centres = [float(value) for value in inputs]
+    corners = product(*({centre - half, centre + half} for centre, half in zip(centres, halves, strict=True)))
+    results = [formula(*corner) for corner in corners]
+    return exact({row: {measure: formula(*centres)}}).assign(run_low=min(results), run_high=max(results))

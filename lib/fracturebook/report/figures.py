@@ -1,0 +1,167 @@
+"""One figure style. Series differ by dash and marker as well as by colour, so they survive a grey print."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullFormatter
+
+from fracturebook.metrics import net_benefit
+
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#B8860B", "#56B4E9"]  # after Okabe and Ito
+DASHES = ["-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1))]
+MARKERS = "os^Dvx+P"
+GUIDE: dict[str, Any] = {"color": "0.55", "linewidth": 0.9, "zorder": 0}
+STYLE: Any = {
+    "font.size": 8.5,
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 9,
+    "axes.titleweight": "bold",
+    "legend.frameon": False,
+    "legend.fontsize": 7.5,
+    "legend.handlelength": 3,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 3.5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "fracturebook",  # the same figure is the same file
+    "text.parse_math": False,  # a user's $ is not a formula
+}
+
+
+def styles() -> Iterator[dict[str, Any]]:
+    for colour, dash, marker in zip(cycle(COLOURS), cycle(DASHES), cycle(MARKERS)):
+        yield {"color": colour, "linestyle": dash, "marker": marker}
+
+
+@contextmanager
+def panel(title: str = "", x: str = "", y: str = "", width: float = 3.6, height: float = 2.8) -> Iterator[Axes]:
+    """Axes in the book's style, narrow enough for a phone. Labelled series get a legend underneath."""
+    with rc_context(STYLE):
+        figure = Figure((width, height), layout="constrained")
+        axes = figure.subplots()
+        axes.set(title=title, xlabel=x, ylabel=y)
+        yield axes
+        if labels := axes.get_legend_handles_labels()[1]:
+            columns = 2 if max(map(len, labels)) < 20 else 1
+            figure.legend(loc="outside lower center", ncols=columns)
+            figure.set_figheight(height + 0.16 * -(-len(labels) // columns))
+        for axis in (axis for axis in (axes.xaxis, axes.yaxis) if axis.get_scale() == "log"):
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter(NullFormatter())
+
+
+def figure_of(axes: Axes) -> Figure:
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    return figure
+
+
+def lines(
+    series: pd.DataFrame | Mapping[str, pd.Series],
+    title: str,
+    x: str,
+    y: str,
+    bands: tuple[pd.DataFrame, pd.DataFrame] | None = None,
+    guide: str | float | None = None,
+    **axis_settings: Any,
+) -> Figure:
+    """A line per series, against its index. `guide` draws the "diagonal", or a level."""
+    with panel(title, x, y) as axes:
+        for (name, values), style in zip(series.items(), styles(), strict=False):
+            axes.plot(values.index, values, label=str(name), markevery=1 if len(values) <= 40 else 0.15, **style)
+            if bands:
+                axes.fill_between(values.index, bands[0][name], bands[1][name], color=style["color"], alpha=0.13, lw=0)
+        if isinstance(guide, str):
+            axes.axline((0, 0), slope=1, **GUIDE)
+        elif guide is not None:
+            axes.axhline(guide, **GUIDE)
+        if values.index.dtype.kind == "i":
+            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.set(**axis_settings)
+    return figure_of(axes)
+
+
+def bars(table: pd.DataFrame | pd.Series, title: str, x: str) -> Figure:
+    """Horizontal bars, a cluster per row."""
+    table = pd.DataFrame(table)
+    count, places = table.shape[1], np.arange(len(table))
+    with panel(title, x, height=0.9 + len(table) * (0.1 + 0.07 * count)) as axes:
+        for number, (name, values) in enumerate(table.items()):
+            look: dict[str, Any] = {"color": COLOURS[number], "hatch": ["", "////", "...."][number % 3], "ec": "white"}
+            shift = (number - (count - 1) / 2) * 0.8 / count
+            axes.barh(places + shift, values, 0.8 / count, label=str(name) if count > 1 else None, lw=0, **look)
+        axes.set_yticks(places, [str(label)[:32] for label in table.index])
+        axes.set_ylim(len(table) - 0.4, -0.6)
+    return figure_of(axes)
+
+
+def intervals(estimates: pd.DataFrame, title: str, x: str, guide: float | None = None, **axis_settings: Any) -> Figure:
+    """A dot and whiskers per row, from `ours`, `low` and `high`; several measures get a marker each."""
+    rows, measures = estimates.index.unique("row"), estimates.index.unique("measure")
+    with panel(title, x, height=0.9 + len(rows) * (0.13 + 0.08 * len(measures))) as axes:
+        for number, (measure, style) in enumerate(zip(measures, styles(), strict=False)):
+            part = estimates.xs(measure, level="measure")
+            places = rows.get_indexer(part.index) + (number - (len(measures) - 1) / 2) * 0.7 / len(measures)
+            axes.hlines(places, part["low"], part["high"], color=style["color"], linewidth=1)
+            style["linestyle"] = ""
+            axes.plot(part["ours"], places, label=measure if len(measures) > 1 else None, **style)
+        if guide is not None:
+            axes.axvline(guide, **GUIDE)
+        axes.set_yticks(range(len(rows)), [str(label)[:32] for label in rows])
+        axes.set(ylim=(len(rows) - 0.4, -0.6), **axis_settings)
+    return figure_of(axes)
+
+
+def correlations(matrix: pd.DataFrame, title: str) -> Figure:
+    """A correlation matrix with each value written in, as hundredths."""
+    with panel(title, width=5.8, height=5.4) as axes:
+        axes.imshow(matrix.abs(), cmap="Blues", vmin=0, vmax=1)
+        for (row, column), value in np.ndenumerate(matrix.to_numpy()):
+            colour = "white" if abs(value) > 0.55 else "black"
+            axes.text(column, row, f"{100 * value:z.0f}", ha="center", va="center", size=6.5, color=colour)
+        axes.set_xticks(range(len(matrix)), matrix.columns, rotation=90)
+        axes.set_yticks(range(len(matrix)), matrix.index)
+    return figure_of(axes)
+
+
+def roc(y: np.ndarray, risks: pd.DataFrame, title: str = "ROC curve") -> Figure:
+    from sklearn.metrics import roc_curve  # slow to import, and a build with nothing to execute draws no curve
+
+    curves = {}
+    for name, risk in risks.items():
+        false, true, _ = roc_curve(y, risk)
+        kept = np.unique(np.linspace(0, len(true) - 1, 300).astype(int))  # enough for the eye, and a light page
+        curves[name] = pd.Series(true[kept], false[kept])
+    return lines(curves, title, "1 − specificity", "Sensitivity", guide="diagonal")
+
+
+def calibration(y: np.ndarray, risks: pd.DataFrame, title: str = "Calibration", groups: int = 10) -> Figure:
+    """Observed against predicted risk, in groups of about equal size."""
+    curves = {}
+    for name, risk in risks.items():
+        edges = np.unique(np.quantile(risk, np.linspace(0, 1, groups + 1)[1:-1]))
+        means = pd.DataFrame({"risk": np.asarray(risk), "y": y}).groupby(np.searchsorted(edges, risk)).mean()
+        curves[name] = means.set_index("risk")["y"]
+    return lines(curves, title, "Predicted risk", "Observed share with the outcome", guide="diagonal")
+
+
+def decision_curve(y: np.ndarray, risks: pd.DataFrame, title: str = "Decision curve") -> Figure:
+    prevalence = float(np.mean(y))
+    thresholds = np.linspace(0, min(4 * prevalence, 0.9), 61)[1:]
+    with panel(title, "Risk threshold for acting", "Net benefit") as axes:
+        for (name, risk), style in zip(risks.items(), styles(), strict=False):
+            benefit = net_benefit(y, risk, thresholds)
+            axes.plot(thresholds, benefit.model, label=name, markevery=0.15, **style)
+        axes.plot(thresholds, benefit.treat_all, label="Treat everyone", linestyle="--", **GUIDE)
+        axes.axhline(0, label="Treat no one", **GUIDE)
+        axes.set_ylim(-0.25 * prevalence, 1.05 * prevalence)
+    return figure_of(axes)

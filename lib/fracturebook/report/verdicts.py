@@ -1,0 +1,54 @@
+"""The one rule that compares a published number with ours."""
+
+import math
+from collections.abc import Iterable
+from decimal import Decimal
+
+NOT_TESTABLE = "not testable"
+# For each basis, the words for a hit and for a miss.
+WORDS = {
+    "own-data": ("reproduced", "not reproduced"),
+    "arithmetic": ("consistent", "inconsistent"),
+    "simulated": ("consistent", "inconsistent"),
+    "other-cohort": (NOT_TESTABLE, NOT_TESTABLE),
+    "assumed": (NOT_TESTABLE, NOT_TESTABLE),
+}
+HITS = {"reproduced", "consistent"}
+
+
+def last_digit(printed: str) -> float:
+    """One unit of a number's last printed digit."""
+    return 10.0 ** int(Decimal(printed).as_tuple().exponent)
+
+
+def verdict(published: str, low: float, high: float, basis: str, rounded: bool = True) -> str:
+    """Whether the printed number lies in `low` to `high`, widened by one unit of its last digit.
+
+    A bound, such as "<0.001", holds if any of the range is on its side. A count or a code is not
+    `rounded`, and is not widened: a 0 must not pass for a 1.
+
+    >>> verdict("0.99", 1.0, 1.0, "own-data"), verdict("0.990", 1.0, 1.0, "own-data")
+    ('reproduced', 'not reproduced')
+    """
+    hit, miss = WORDS[basis]
+    if not published:
+        return ""
+    if math.isnan(low) or math.isnan(high):
+        return NOT_TESTABLE
+    if published[0] in "<>":
+        holds = low < float(published[1:]) if published[0] == "<" else high > float(published[1:])
+    else:
+        slack = last_digit(published) * (rounded + 1e-9)  # so that binary rounding cannot decide a case on the edge
+        holds = low - slack <= float(published) <= high + slack
+    return hit if holds else miss
+
+
+def numbers_match(verdicts: Iterable[str]) -> str:
+    """`yes`, `partly` or `no` for the numbers behind a claim, or `not testable` if none could be tested."""
+    hits = [word in HITS for word in verdicts if word not in ("", NOT_TESTABLE)]
+    return NOT_TESTABLE if not hits else "yes" if all(hits) else "partly" if any(hits) else "no"
+
+
+def judge(supported: bool, refuted: bool) -> str:
+    """The result of a fair test, from the two conditions that the page states."""
+    return "cannot tell" if supported == refuted else "supported" if supported else "not supported"

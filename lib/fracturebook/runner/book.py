@@ -1,0 +1,55 @@
+"""The book's sources: its table of contents, its chapters, and what they depend on."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from fracturebook.errors import unknown_name
+from fracturebook.paths import LIBRARY
+
+NOTEBOOKS = "notebooks/"
+
+
+@dataclass(frozen=True)
+class Book:
+    home: Path
+
+    def contents(self, without: Iterable[str] = ()) -> dict[str, Any]:
+        """_toc.yml, less the named chapters."""
+        toc = yaml.safe_load((self.home / "_toc.yml").read_text(encoding="utf-8"))
+        left_out = {NOTEBOOKS + name for name in without}
+        for part in toc["parts"]:
+            part["chapters"] = [entry for entry in part["chapters"] if entry["file"] not in left_out]
+        toc["parts"] = [part for part in toc["parts"] if part["chapters"]]
+        return toc
+
+    @property
+    def chapters(self) -> list[str]:
+        files = [entry["file"] for part in self.contents()["parts"] for entry in part["chapters"]]
+        return [file.removeprefix(NOTEBOOKS) for file in files if file.startswith(NOTEBOOKS)]
+
+    def select(self, names: Sequence[str]) -> list[str]:
+        """The named chapters in the book's order, or all of them."""
+        for name in names:
+            if name not in self.chapters:
+                raise unknown_name("chapter", name, self.chapters)
+        return [name for name in self.chapters if name in names or not names]
+
+    def notebook(self, name: str) -> Path:
+        return self.home / NOTEBOOKS / f"{name}.ipynb"
+
+    def fingerprint(self, data_sets: Iterable[str]) -> str:
+        """A hash of what every chapter depends on: the library, the installed packages and the data."""
+        digest = hashlib.sha256()
+        code = [*LIBRARY.rglob("*.py"), *LIBRARY.rglob("*.css")]
+        library = (path for path in code if "_home" not in path.relative_to(LIBRARY).parts)
+        for path in sorted([*library, *(self.home / "data").rglob("*.csv")]):
+            digest.update(path.name.encode() + path.read_bytes())
+        packages = {f"{package.name} {package.version}" for package in distributions()}
+        digest.update(repr([sorted(packages), sorted(data_sets)]).encode())
+        return digest.hexdigest()

@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict, cross_val_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+
+from fracturebook.evaluation import BASE_RATE, cross_validate, prepared, repeat
+
+
+def cohort(seed, signal=1.0, size=200):
+    generator = np.random.default_rng(seed)
+    y = generator.binomial(1, 0.3, size)
+    return generator.normal(size=(size, 4)) + signal * y[:, None] / 2, y
+
+
+def test_on_noise_the_interval_covers_a_half():
+    covered = []
+    for seed in range(200):
+        result = cross_validate({"m": GaussianNB()}, *cohort(seed, 0), seed=seed, n_jobs=1)
+        _, low, high = result.summary(["AUC"]).loc["m", "AUC"]
+        covered.append(low <= 0.5 <= high)
+    assert np.mean(covered) >= 0.9
+
+
+def test_risks_and_the_corrected_interval_against_scikit_learn():
+    X, y = cohort(0)
+    result = cross_validate({"m": LogisticRegression()}, X, y, n_repeats=2, n_jobs=1)
+    expected = cross_val_predict(LogisticRegression(), X, y, cv=result.folds[:5], method="predict_proba")[:, 1]
+    assert result.risks["m"].to_numpy() == pytest.approx(expected)
+    areas = cross_val_score(LogisticRegression(), X, y, cv=result.folds, scoring="roc_auc")
+    margin = stats.t.ppf(0.975, 9) * areas.std(ddof=1) * np.sqrt(1 / 10 + 1 / 4)
+    summary = result.summary()
+    assert summary.loc["m", "AUC"].tolist() == pytest.approx(areas.mean() + np.array([0, -margin, margin]))
+    assert summary.loc[(BASE_RATE, "Brier score"), "ours"] == pytest.approx(y.mean() * (1 - y.mean()), abs=1e-3)
+
+
+def test_comparisons_are_holm_adjusted():
+    X, y = cohort(1)
+    weak = {"reference": LogisticRegression(), "weak": KNeighborsClassifier(1)}
+    alone = cross_validate(weak, X, y, n_jobs=1).compare("reference")
+    among_two = cross_validate(weak | {"twin": LogisticRegression()}, X, y, n_jobs=1).compare("reference")
+    assert alone["ours"].iloc[0] < 0
+    assert among_two["p_value"].tolist() == pytest.approx([2 * alone["p_value"].iloc[0], 1])
+
+
+def test_grouping_stops_copies_from_leaking():
+    X, y = (np.repeat(part, 2, axis=0) for part in cohort(2, 0))
+    loose, strict = (
+        cross_validate({"m": KNeighborsClassifier(1)}, X, y, groups, n_jobs=1).summary().loc[("m", "AUC"), "ours"]
+        for groups in (None, np.arange(400) // 2)
+    )
+    assert loose > 0.8
+    assert strict < 0.6
+
+
+def test_gaps_and_rare_levels_give_the_same_risks_whatever_n_jobs_is():
+    X, y = cohort(3)
+    table = pd.DataFrame(X, columns=list("abcd")).mask(X > 2).assign(site=["rare", None, *["x", "y"] * 99])
+    models = {"forest": prepared(RandomForestClassifier(10))}
+    one, two = (cross_validate(models, table, y, n_jobs=jobs).risks for jobs in (1, 2))
+    assert one.notna().all(axis=None)
+    assert one.equals(two)
+
+
+def test_neighbouring_seeds_share_no_repeat():
+    first, second = (repeat(lambda seed: {"row": {"seed": seed}}, 5, seed, n_jobs=1)["seed"] for seed in (0, 1))
+    assert len({*first, *second}) == 10

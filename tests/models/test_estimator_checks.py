@@ -1,0 +1,49 @@
+import pytest
+from sklearn.utils.estimator_checks import estimator_checks_generator
+
+from fracturebook import models
+
+
+class BinarisedFuzzyTransformer(models.FuzzyTransformer):
+    """The checks feed continuous columns, which the transformer must refuse. Here they are cut in two first."""
+
+    def _present(self, values, position):
+        return super()._present((values.astype(float) > 0.5).astype(int), position)
+
+
+class SnappedFuzzyRuleClassifier(models.FuzzyRuleClassifier):
+    """Likewise: each row is moved to a cell that has a rule."""
+
+    def _look_up(self, memberships):
+        return super()._look_up(memberships[:, [0, -1]] > 0.5)
+
+
+ESTIMATORS = [BinarisedFuzzyTransformer(), SnappedFuzzyRuleClassifier()]
+EXEMPT = {
+    (BinarisedFuzzyTransformer, "check_estimators_nan_inf"): "columns in no group may hold anything",
+    (SnappedFuzzyRuleClassifier, "check_classifiers_train"): "fixed rules do not learn from the outcome",
+    (SnappedFuzzyRuleClassifier, "check_classifiers_classes"): "fixed rules do not learn from the outcome",
+}
+
+
+def name(check):
+    return getattr(check, "func", check).__name__
+
+
+CASES = [
+    pytest.param(copy, check, id=f"{type(copy).__name__}-{name(check)}")
+    for estimator in ESTIMATORS
+    for copy, check in estimator_checks_generator(estimator)
+    if (type(copy), name(check)) not in EXEMPT and name(check) != "check_array_api_input"  # we take NumPy only
+]
+
+
+@pytest.mark.parametrize(("estimator", "check"), CASES)
+def test_scikit_learn_contract(estimator, check):
+    check(estimator)
+
+
+def test_every_public_estimator_is_checked():
+    public = [getattr(models, name) for name in models.__all__]
+    for kind in (kind for kind in public if isinstance(kind, type)):
+        assert any(isinstance(estimator, kind) for estimator in ESTIMATORS), kind

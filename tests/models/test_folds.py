@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from fracturebook.models.folds import fit_for_risk, make_folds
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_folds_partition_the_rows_keep_groups_whole_and_hold_both_classes(seed):
+    generator = np.random.default_rng(seed)
+    groups, y = generator.geometric(0.03, 300).astype(str), generator.random(300) < 0.1
+    folds = make_folds(y, groups, random_state=seed)
+    assert sorted(np.concatenate([test for _, test in folds])) == list(range(300))
+    for train, test in folds:
+        assert not set(groups[train]) & set(groups[test])
+        assert set(y[test]) == {False, True}
+
+
+def test_folds_are_stratified_and_repeats_differ():
+    y = np.arange(100) < 10
+    folds = make_folds(y, n_repeats=2)
+    assert [(len(test), y[test].sum()) for _, test in folds] == [(20, 2)] * 10
+    assert set(folds[0][1]) != set(folds[5][1])
+
+
+def test_too_few_events_for_the_folds():
+    with pytest.raises(ValueError, match="only 3 rows"):
+        make_folds(np.arange(50) < 3)
+
+
+@pytest.mark.parametrize("last", [SVC(), GridSearchCV(LogisticRegression(), {"C": [1, 2]}, cv=3)])
+def test_groups_reach_inner_splits(last):
+    groups = np.repeat(np.arange(30), 2)
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    splits = fit_for_risk(make_pipeline(StandardScaler(), last), X, groups % 2, groups, 0)[-1].cv
+    assert len(splits) == 3
+    assert not any(set(groups[train]) & set(groups[test]) for train, test in splits)
+
+
+def test_a_split_that_groups_cannot_reach_is_refused():
+    groups = np.repeat(np.arange(30), 2)
+    with pytest.raises(ValueError, match="would leak"):
+        fit_for_risk(GridSearchCV(CalibratedClassifierCV(SVC()), {}), groups[:, None], groups % 2, groups, 0)

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from fracturebook.cli import main
+from fracturebook.runner import Book
+
+
+def test_build_caches_and_a_failure_keeps_the_last_good_book(home, capsys):
+    assert main(["build"]) == 0
+    assert "toy: Real people" in capsys.readouterr().out
+    assert pd.read_csv("_build/results.csv")["ours"].tolist() == [10]
+    assert pd.read_csv("_build/claims.csv")["fair_test"].tolist() == ["supported"]
+    front = Path("_build/html/book/index.html").read_text()
+    assert "toy.html#fb-sizes" in front
+
+    (home / "book/index.md").write_text("# Front\n\n[Dead](nowhere.md)\n")
+    assert main(["build"]) == 1
+    printed = capsys.readouterr()
+    assert "toy: unchanged" in printed.out
+    assert "nowhere" in printed.err
+
+    with (home / "notebooks/toy.py").open("a") as script:
+        script.write("1 / 0\n")
+    assert main(["build"]) == 1
+    assert "toy failed with ZeroDivisionError" in capsys.readouterr().err
+    assert Path("_build/html/book/index.html").read_text() == front
+    assert main(["run", "toy", "--out", "_build"]) == 2
+
+
+def test_run_converts_and_lists_its_parameters(home):
+    assert main(["run", "toy", "-p", "size", "7", "-p", "double", "false", "--out", "mine"]) == 0
+    assert pd.read_csv("mine/results.csv")["ours"].tolist() == [7]
+    page = Path("mine/html/index.html").read_text()
+    assert "differs from its profile: <code>size = 7</code>." in page
+    assert str(home.parent) not in page + Path("mine/toy.ipynb").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "tooy"], "Did you mean 'toy'"),
+        (["build", "--only", "tooy"], "Did you mean 'toy'"),
+        (["run", "toy", "-p", "sise", "1"], "Did you mean 'size'"),
+        (["run", "toy", "-p", "size", "many"], "valid integer"),
+        (["run", "toy", "-p", "size", "0"], "greater than"),
+        (["run", "toy", "-p", "profile", "full"], "--profile"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_runs(home, capsys, arguments, message):
+    assert main(arguments) == 2
+    assert message in capsys.readouterr().err
+    assert not Path("_build").exists()
+
+
+def test_a_folder_of_the_users_own_is_not_replaced(home):
+    Path("site/html").mkdir(parents=True)
+    Path("site/html/thesis.html").touch()
+    assert main(["build", "--out", "site"]) == 2
+    assert Path("site/html/thesis.html").exists()
+
+
+def test_the_fingerprint_follows_the_data(home):
+    book = Book(home)
+    before = book.fingerprint([])
+    assert book.fingerprint([]) == before != book.fingerprint(["osteoporosis"])
+    (home / "data").mkdir()
+    (home / "data/numbers.csv").write_text("1")
+    assert book.fingerprint([]) != before
