@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: book test sync requirements clean
+.PHONY: book test bench sync requirements clean
 
 book: $(READY)
 	$(BIN)/fracturebook build --fetch
@@ -12,6 +12,12 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --maxprocesses 4
+
+# Peers live in an environment of their own. `make bench ONLY=pcvm` runs one group.
+bench: $(BIN)/uv
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-bench
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-bench/bin/python -r requirements.txt -e . --group bench
+	.venv-bench/bin/python tests/benchmarks $(ONLY)
 
 # Copy the edited half of each notebook pair over the other.
 sync: $(READY)

@@ -21,7 +21,7 @@
 #     standard:
 #       cv_repeats: 2
 #       repeats: 20
-#       rows: 0
+#       rows: 5000
 #       trees: 100
 # ---
 
@@ -61,7 +61,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import GroupShuffleSplit
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
@@ -218,20 +218,21 @@ def three_tasks(X, y, transform, rules):
     }
 
 
-def one_split(seed, tasks):
+def one_split(seed, tasks, groups=None):
     table = {name: {} for name in classifiers(seed)}
     for data, (X, y) in zip(["Normal", "Fuzzy"], tasks.values(), strict=False):
-        X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.2, random_state=seed)
+        units = np.arange(len(y)) if groups is None else groups  # the paper splits rows; your own file keeps its groups
+        train, test = next(GroupShuffleSplit(test_size=0.2, random_state=seed).split(X, groups=units))
         for name, model in classifiers(seed).items():
             start = perf_counter()
-            table[name][f"{data} accuracy"] = model.fit(X_train, y_train).score(X_test, y_test)
+            table[name][f"{data} accuracy"] = model.fit(X[train], y[train]).score(X[test], y[test])
             table[name][f"{data} seconds"] = perf_counter() - start
     return table
 
 
 bone_factors = fuzzy.encode_factors(bones.X, names, coding)
 bone_tasks = three_tasks(bone_factors, bones.y, transform, rules)
-bone_runs = repeat(one_split, repeats, seed, tasks=bone_tasks)
+bone_runs = repeat(one_split, repeats, seed, tasks=bone_tasks, groups=bones.groups)
 
 # %% tags=["setup"]
 caption = f"The mean of {repeats} random splits, with the range in which 95% of single splits would land."

@@ -18,7 +18,7 @@ class SnappedFuzzyRuleClassifier(models.FuzzyRuleClassifier):
         return super()._look_up(memberships[:, [0, -1]] > 0.5)
 
 
-ESTIMATORS = [BinarisedFuzzyTransformer(), SnappedFuzzyRuleClassifier()]
+ESTIMATORS = [BinarisedFuzzyTransformer(), SnappedFuzzyRuleClassifier(), models.PCVMClassifier()]
 EXEMPT = {
     (BinarisedFuzzyTransformer, "check_estimators_nan_inf"): "columns in no group may hold anything",
     (SnappedFuzzyRuleClassifier, "check_classifiers_train"): "fixed rules do not learn from the outcome",

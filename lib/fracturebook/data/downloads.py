@@ -1,13 +1,14 @@
 """The public data sets: where they come from, where they are kept, and the only code that uses the network."""
 
 import csv
+import hashlib
 import logging
 import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-import pooch
+import platformdirs
 import requests
 
 from fracturebook.errors import InputError, RunError
@@ -30,7 +31,7 @@ class Source:
         return cache_folder() / self.file
 
     def is_intact(self) -> bool:
-        return self.path.is_file() and pooch.file_hash(str(self.path)) == self.sha256
+        return self.path.is_file() and hashlib.sha256(self.path.read_bytes()).hexdigest() == self.sha256
 
 
 def catalogue() -> list[Source]:
@@ -39,7 +40,9 @@ def catalogue() -> list[Source]:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("FRACTUREBOOK_DATA") or pooch.os_cache("fracturebook")).expanduser().resolve()
+    return (
+        Path(os.environ.get("FRACTUREBOOK_DATA") or platformdirs.user_cache_dir("fracturebook")).expanduser().resolve()
+    )
 
 
 def available(data_set: str) -> bool:
@@ -63,7 +66,6 @@ def fetch(mirror: Path | None = None) -> None:
     """Download the files that the cache lacks, or copy them from the folder `mirror`."""
     if mirror and not mirror.is_dir():
         raise InputError(f"{mirror} is not a folder. Give --from the folder that holds the data files.")
-    pooch.get_logger().setLevel(logging.ERROR)
     wanted = [source for source in catalogue() if not source.is_intact()]
     failures: dict[str, list[str]] = {}
     for number, source in enumerate(wanted, start=1):
@@ -85,6 +87,9 @@ def fetch(mirror: Path | None = None) -> None:
 
 
 def _retrieve(source: Source, mirror: Path | None) -> None:
+    import pooch  # here, because importing it inside a notebook prints a warning about progress bars
+
+    pooch.get_logger().setLevel(logging.ERROR)
     # pooch writes to a temporary name and renames it only once the checksum is right.
     source.path.parent.mkdir(parents=True, exist_ok=True)
     pooch.retrieve(

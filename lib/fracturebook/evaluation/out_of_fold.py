@@ -1,9 +1,8 @@
 """Out-of-fold risks, and the measures and comparisons that follow from them."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,16 +12,28 @@ from numpy.typing import ArrayLike
 from scipy import stats
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, f1_score
 from sklearn.utils import _safe_indexing
 from statsmodels.stats.multitest import multipletests
 
 from fracturebook import metrics
+from fracturebook.errors import unknown_name
 from fracturebook.metrics.checks import events
 from fracturebook.models.folds import Split, fit_for_risk, group_codes, make_folds
 
 BASE_RATE = "No predictors"
 USUAL = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
+MEASURES: dict[str, Callable[[np.ndarray, np.ndarray], float]] = {
+    "AUC": metrics.auc,
+    "Average precision": average_precision_score,
+    "Brier score": metrics.brier_score,
+    "Calibration slope": lambda y, risk: metrics.calibration_line(y, risk).slope,
+    "Calibration intercept": lambda y, risk: metrics.calibration_line(y, risk).intercept,
+    # These three call a risk above 0.5 a yes.
+    "Accuracy": lambda y, risk: np.mean((risk > 0.5) == y),
+    "Recall": lambda y, risk: np.mean(risk[y == 1] > 0.5),
+    "Weighted F1": lambda y, risk: f1_score(y, risk > 0.5, average="weighted"),
+}
 UNBOUNDED = ("Calibration slope", "Calibration intercept", "Net benefit")
 
 
@@ -42,51 +53,35 @@ class OutOfFold:
         risks = {name: np.concatenate(parts)[: len(rows)] for name, parts in self.predictions.items()}
         return pd.DataFrame(risks, index=rows).sort_index()
 
-    @cached_property
-    def by_fold(self) -> pd.DataFrame:
-        """Every measure, indexed by model and fold."""
-        lines = {
-            (name, number): self._measure(test, risk)
-            for name, parts in self.predictions.items()
-            for number, ((_, test), risk) in enumerate(zip(self.folds, parts, strict=True))
-        }
-        return pd.DataFrame.from_dict(lines, orient="index").rename_axis(["row", "fold"])
+    def by_fold(self, name: str, measure: str) -> np.ndarray:
+        """One model's value of a measure in each fold."""
+        if name not in self.predictions:
+            raise unknown_name("model", name, self.predictions)
+        measures = MEASURES | {"Net benefit": lambda y, risk: metrics.net_benefit(y, risk, self.threshold).model[0]}
+        if measure not in measures:
+            raise unknown_name("measure", measure, measures)
+        folds = zip(self.folds, self.predictions[name], strict=True)
+        return np.array([measures[measure](self.y[test], risk) for (_, test), risk in folds])
 
     def summary(self, measures: Sequence[str] = USUAL) -> pd.DataFrame:
         """The mean over folds (`ours`) with its corrected 95% interval, indexed by model and measure."""
         lines = {}
         for name in self.predictions:
             for measure in measures:
-                interval = self._interval(self.by_fold.loc[name, measure].to_numpy())[:3]
+                interval = self._interval(self.by_fold(name, measure))[:3]
                 lines[name, measure] = interval if measure in UNBOUNDED else np.clip(interval, 0, 1)
         return _table(lines, ["ours", "low", "high"])
 
     def compare(self, reference: str, measure: str = "AUC") -> pd.DataFrame:
         """Each model's gain on `reference`, fold by fold, with Holm-adjusted two-sided p-values."""
-        if reference not in self.predictions:
-            raise ValueError(f"There is no model {reference!r}. Choose from: {', '.join(self.predictions)}.")
-        values = self.by_fold[measure]
+        base = self.by_fold(reference, measure)
         lines = {
-            (name, f"{measure} difference"): self._interval((values[name] - values[reference]).to_numpy())
+            (name, f"{measure} difference"): self._interval(self.by_fold(name, measure) - base)
             for name in self.predictions
             if name not in (reference, BASE_RATE)
         }
         table = _table(lines, ["ours", "low", "high", "p_value"])
         return table.assign(p_value=multipletests(table["p_value"], method="holm")[1]) if lines else table
-
-    def _measure(self, test: np.ndarray, risk: np.ndarray) -> dict[str, float]:
-        y = self.y[test]
-        line = metrics.calibration_line(y, risk)
-        return {
-            "AUC": metrics.auc(y, risk),
-            "Average precision": average_precision_score(y, risk),
-            "Accuracy": np.mean((risk > 0.5) == y),
-            "Recall": np.mean(risk[y == 1] > 0.5),
-            "Brier score": metrics.brier_score(y, risk),
-            "Calibration slope": line.slope,
-            "Calibration intercept": line.intercept,
-            "Net benefit": metrics.net_benefit(y, risk, self.threshold).model[0],
-        }
 
     def _interval(self, values: np.ndarray) -> tuple[float, float, float, float]:
         """Mean, limits and p-value. Nadeau and Bengio widen the variance, because folds share training rows."""

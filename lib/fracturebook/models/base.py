@@ -1,5 +1,7 @@
 """What the two-class estimators share."""
 
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
+from threadpoolctl import ThreadpoolController
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
@@ -39,6 +42,16 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """On small matrices, threads cost more than they save: NumPy's and SciPy's pools fight over the cores."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def column_names(estimator: BaseEstimator) -> list[str]:

@@ -65,20 +65,28 @@ def _scarcest(event: np.ndarray, codes: np.ndarray) -> int:
     return int(min(np.count_nonzero(np.bincount(codes[side])) for side in (event, ~event)))
 
 
-def fit_for_risk(estimator: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int) -> Any:
-    """Fit a copy that has `predict_proba`, draws from `seed` unless it has its own, and keeps groups whole inside."""
+def fit_for_risk(
+    estimator: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int, calibrate: bool = True
+) -> Any:
+    """Fit a copy that draws from `seed` unless it has its own, and keeps groups whole in its inner splits.
+
+    With `calibrate`, an estimator that has no `predict_proba` gets a sigmoid fitted to its out-of-fold scores.
+    """
     model = clone(estimator)
     settings = model.get_params()
     model.set_params(**{name: seed for name in settings if name.endswith("random_state") and settings[name] is None})
-    return _fit(model, X, y, groups, seed)
+    return _fit(model, X, y, groups, seed, calibrate)
 
 
-def _fit(model: Any, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int) -> Any:
+def _fit(model: Any, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int, calibrate: bool) -> Any:
     if isinstance(model, Pipeline) and not any(hasattr(step, "fit_resample") for _, step in model.steps):
         head = model[:-1]
-        prepared = head.fit_transform(X, y) if len(head) else X
-        return Pipeline([*head.steps, (model.steps[-1][0], _fit(model[-1], prepared, y, groups, seed))])
-    if not hasattr(model, "predict_proba"):
+        last = _fit(model[-1], head.fit_transform(X, y) if len(head) else X, y, groups, seed, calibrate)
+        return Pipeline([*head.steps, (model.steps[-1][0], last)])
+    if calibrate and not hasattr(model, "predict_proba"):
+        if "refit" in model.get_params():  # a search: calibrate its winner, not a new search for each inner fold
+            search = _fit(model.set_params(refit=False), X, y, groups, seed, calibrate=False)
+            model = clone(search.estimator).set_params(**search.best_params_)
         model = CalibratedClassifierCV(model, cv=3, ensemble=False)
     if has_fit_parameter(model, "groups"):
         return model.fit(X, y, groups=groups)

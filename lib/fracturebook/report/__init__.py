@@ -3,7 +3,7 @@
 from fracturebook.report import figures
 from fracturebook.report.chapter import Chapter
 from fracturebook.report.estimates import exact, from_interval, over_repeats, through_rounding
-from fracturebook.report.html import say
+from fracturebook.report.html import illustrate, say
 from fracturebook.report.verdicts import judge, verdict
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "exact",
     "figures",
     "from_interval",
+    "illustrate",
     "judge",
     "over_repeats",
     "say",

@@ -37,10 +37,15 @@ class Chapter:
         """A published number, as printed."""
         return str(self._published.loc[(table, row, measure), "value"])
 
-    def table(self, name: str, estimates: pd.DataFrame, caption: str, on: Cohort | str | None = None) -> None:
+    def table(
+        self, name: str, estimates: pd.DataFrame, caption: str, on: Cohort | str | None = None, *, folded: bool = False
+    ) -> None:
         """Show and record estimates, beside the paper's numbers if `name` is one of its tables."""
         results = self.results(name, estimates, on)
-        body = html.captioned(html.side_by_side(results), name, caption, self._badge(on))
+        body = html.side_by_side(results)
+        if folded:
+            body = f"<details><summary>Show all {len(results)} numbers</summary>{body}</details>"
+        body = html.captioned(body, name, caption, self._badge(on))
         html.show(body, metadata={KEY: {"results": json.loads(results.to_json(orient="records", double_precision=15))}})
 
     def results(self, name: str, estimates: pd.DataFrame, on: Cohort | str | None = None) -> pd.DataFrame:

@@ -133,6 +133,18 @@ def correlations(matrix: pd.DataFrame, title: str) -> Figure:
     return figure_of(axes)
 
 
+def boundary(model: Any, X: np.ndarray, y: np.ndarray, title: str) -> Figure:
+    """Two classes in two dimensions, with a kernel model's boundary and its vectors ringed."""
+    across, up = np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 80).T)
+    scores = model.decision_function(np.column_stack([across.ravel(), up.ravel()])).reshape(across.shape)
+    with panel(title, "First column", "Second column") as axes:
+        for value, marker in enumerate("+."):
+            axes.plot(*X[y == value].T, marker, color=COLOURS[value], label=f"Class {value}")
+        axes.plot(*X[model.support_].T, "ko", fillstyle="none", markersize=7, mew=0.8, label="Vectors")
+        axes.contour(across, up, scores, [0], colors="black", linewidths=1)
+    return figure_of(axes)
+
+
 def roc(y: np.ndarray, risks: pd.DataFrame, title: str = "ROC curve") -> Figure:
     from sklearn.metrics import roc_curve  # slow to import, and a build with nothing to execute draws no curve
 

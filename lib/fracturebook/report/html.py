@@ -140,6 +140,11 @@ def panels(figures: Iterable[Figure], caption: str) -> str:
     return f'<div class="fb-panels">{"".join(images)}</div>'
 
 
+def illustrate(name: str, figures: Iterable[Figure], caption: str) -> None:
+    """Display a figure on a page that is not a paper's chapter."""
+    show(STYLE + captioned(panels(figures, caption), name, caption))
+
+
 def claims_list(claims: Iterable[Mapping[str, str]], page: str = "", evidence: bool = True) -> str:
     """Claims with our answers, each linked to its evidence on `page`."""
     items = "".join(

@@ -1,0 +1,127 @@
+"""The EM algorithm of the probabilistic classification vector machine, for two classes."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+from scipy.special import erfcx, log_ndtr, ndtri
+
+WIDTH_STEP, WIDTH_SPAN = 0.1, np.log(8)  # the most that log gamma moves in a round, and from its start
+SMOOTHER = 1.0  # the prior on log gamma is centred this far below the start: a narrow kernel must earn its place
+COST_OF_A_VECTOR = 2  # degrees of freedom that choosing a vector spends, beyond what the ridge accounts for
+
+
+class Machine(NamedTuple):
+    kept: np.ndarray  # positions among the candidates
+    weights: np.ndarray  # signed, on the plain kernel
+    intercept: float
+    gamma: float
+    rounds: int
+    converged: bool
+
+
+class Basis(NamedTuple):
+    """A row per vector: its kernel, centred, given its class's sign, and scaled so that a weight is a z-score."""
+
+    values: np.ndarray
+    kernel: np.ndarray
+    scale: np.ndarray
+
+
+def make_basis(distances: np.ndarray, signs: np.ndarray, gamma: float, information: float) -> Basis:
+    kernel = np.exp(-gamma * distances)
+    values = kernel - kernel.mean(axis=1, keepdims=True)
+    scale = signs / np.sqrt(information * np.einsum("ij,ij->i", values, values) + 1e-12)
+    values *= scale[:, None]
+    return Basis(values, kernel, scale)
+
+
+def width_derivative(
+    basis: Basis, distances: np.ndarray, weights: np.ndarray, gamma: float, information: float
+) -> np.ndarray:
+    """The derivative of `weights @ basis.values` with respect to log gamma."""
+    slopes, scaled = basis.kernel * distances, weights * basis.scale
+    rescaling = scaled * information * np.einsum("ij,ij->i", slopes, basis.values)
+    derivative = gamma * (rescaling @ basis.values - scaled @ slopes)
+    return derivative - derivative.mean()
+
+
+def expectation(z: np.ndarray, signs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The E-step: how far each latent value is expected to lie from `z`, and one less its variance.
+
+    These are also the gradient and the curvature of the probit log-likelihood. erfcx keeps the tails finite.
+    """
+    ratio = np.sqrt(2 / np.pi) / erfcx(-signs * z / np.sqrt(2))
+    return signs * ratio, np.clip(ratio * (ratio + signs * z), 1e-10, 1)
+
+
+def train(
+    distances: np.ndarray,
+    candidates: np.ndarray,
+    signs: np.ndarray,
+    gamma: float,
+    *,
+    learn_width: bool,
+    sparsity: float,
+    shrinkage: bool,
+    tol: float,
+    max_iter: int,
+) -> Machine:
+    """`distances` holds the squared distance from each candidate row to every row; `signs` is -1 or 1 for every row."""
+    prevalence = np.mean(signs > 0)
+    baseline = float(ndtri(prevalence))
+    information = np.exp(-(baseline**2)) / (2 * np.pi * prevalence * (1 - prevalence))
+    kept, weights = np.arange(len(candidates)), np.ones(len(candidates))
+    intercept, drift, ridge, converged = baseline, 0.0, float(shrinkage), False
+
+    for rounds in range(1, max_iter + 1):
+        width = gamma * np.exp(drift)
+        basis = make_basis(distances, signs[candidates[kept]], width, information)
+        z = intercept + (weights @ basis.values if rounds > 1 else np.zeros(len(signs)))
+        shift, curvature = expectation(z, signs)
+        # Weighting by the curvature leaves EM's fixed points as they are, and reaches them in tens of rounds.
+        curvature = np.maximum(curvature, 0.01)  # with none, separable classes would let the prior zero every weight
+        target = z + shift / curvature
+        # Every vector pulls toward zero, so a crowd of them could outweigh the data and all vanish at once.
+        signal = information * np.sum((z - intercept) ** 2) if rounds > 1 else np.inf
+        pull = min(sparsity, signal / (2 * len(kept)))
+        updated, freedom = _maximise(basis.values, target, curvature, pull / weights**2 + ridge)
+
+        alive = updated > 0.01  # a weight on the wrong side of zero is pruned with the small ones
+        converged = bool(abs(updated - weights).max() < tol) or not alive.any()
+        kept, weights, distances = kept[alive], updated[alive], distances[alive]
+        basis = Basis(*(part[alive] for part in basis))
+        fitted = weights @ basis.values
+        intercept = curvature @ (target - fitted) / curvature.sum()
+        if converged:
+            break
+        if shrinkage:  # MacKay's update, which maximises the evidence
+            ridge = freedom[alive].sum() / (weights @ weights)
+        if learn_width:  # a Gauss-Newton step, with a normal prior of unit variance on log gamma
+            slope = width_derivative(basis, distances, weights, width, information)
+            step = (curvature @ (slope * (target - fitted - intercept)) - drift - SMOOTHER) / (curvature @ slope**2 + 1)
+            drift = np.clip(drift + np.clip(step, -WIDTH_STEP, WIDTH_STEP), -WIDTH_SPAN, WIDTH_SPAN)
+
+    if shrinkage and len(kept):
+        gain = max(2 * np.sum(log_ndtr(signs * (fitted + intercept)) - log_ndtr(signs * baseline)), 1e-6)
+        factor = gain / (gain + COST_OF_A_VECTOR * len(kept))
+        weights, fitted = factor * weights, factor * fitted
+        for _ in range(5):
+            shift, curvature = expectation(fitted + intercept, signs)
+            intercept += shift.sum() / curvature.sum()
+    weights = weights * basis.scale
+    return Machine(kept, weights, intercept - weights @ basis.kernel.mean(axis=1), width, rounds, converged)
+
+
+def _maximise(
+    basis: np.ndarray, target: np.ndarray, curvature: np.ndarray, precision: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The M-step, with the intercept unpenalised: new weights, and the degrees of freedom that each one uses."""
+    root = np.sqrt(curvature)
+    design = basis - (basis @ curvature / curvature.sum())[:, None]
+    design *= root
+    system = design @ design.T
+    system.flat[:: len(system) + 1] += precision + 1e-9
+    inverse_root = lapack.dtrtri(lapack.dpotrf(system)[0])[0]
+    weights = inverse_root @ (design @ (target * root) @ inverse_root)
+    return weights, 1 - precision * np.einsum("ij,ij->i", inverse_root, inverse_root)
