@@ -5,6 +5,7 @@ parts:
     chapters:
       - file: notebooks/osteoporosis_fuzzy
       - file: notebooks/diabetes_pcvm
+      - file: notebooks/matched_ann
   - caption: Reading the book
     chapters:
       - file: book/verdicts
@@ -12,6 +13,8 @@ parts:
   - caption: The methods
     chapters:
       - file: notebooks/pcvm
+      - file: book/conditional_logistic
+      - file: book/ann_ensemble
   - caption: Using it
     chapters:
       - file: book/commands

@@ -50,7 +50,10 @@ def run(
     if job.values.get("data_file"):
         from fracturebook.cohort import load_cohort
 
-        load_cohort(job.values["data_file"], job.values["outcome"], job.values["positive"])  # refuse it at once
+        file, outcome, positive, strata = (
+            job.values.get(n, "") for n in ("data_file", "outcome", "positive", "strata")
+        )
+        load_cohort(file, outcome, positive, strata=strata)  # a bad file is refused before a kernel starts
     out = out or Path("_build", "runs", chapter)
     if (out / runner.CACHE).exists():
         raise InputError(f"{out} holds the book, which this run would replace. Choose another folder with --out.")

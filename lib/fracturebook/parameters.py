@@ -12,3 +12,4 @@ Limit = Annotated[int, Field(ge=0)]  # 0 is no limit
 Share = Annotated[float, Field(ge=0, lt=1)]
 # An assumption that None leaves to be drawn. papermill cannot read a `|` in a notebook's own annotation.
 ShareOrDrawn = Share | None
+OddsRatioOrDrawn = Annotated[float, Field(gt=0)] | None

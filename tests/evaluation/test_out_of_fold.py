@@ -9,6 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from fracturebook.evaluation import BASE_RATE, cross_validate, prepared, repeat
+from fracturebook.models import ConditionalLogisticRegression
 
 
 def cohort(seed, signal=1.0, size=200):
@@ -69,3 +70,16 @@ def test_gaps_and_rare_levels_give_the_same_risks_whatever_n_jobs_is():
 def test_neighbouring_seeds_share_no_repeat():
     first, second = (repeat(lambda seed: {"row": {"seed": seed}}, 5, seed, n_jobs=1)["seed"] for seed in (0, 1))
     assert len({*first, *second}) == 10
+
+
+def test_matched_sets_are_scored_within_sets():
+    generator = np.random.default_rng(0)
+    sets, y = np.arange(300) // 3, np.resize([1, 0, 0], 300)
+    X = (generator.normal(size=300) + y + 100 * generator.normal(size=100)[sets])[:, None]  # sets differ far more
+    result = cross_validate({"m": ConditionalLogisticRegression()}, X, y, sets=sets, n_jobs=1)
+    summary = result.summary()["ours"]
+    assert summary["m", "AUC"] == pytest.approx(np.mean(X.reshape(100, 3)[:, :1] > X.reshape(100, 3)[:, 1:]))
+    assert summary[BASE_RATE, "Brier score"] == pytest.approx(2 / 9)
+    assert np.bincount(sets, result.risks["m"]) == pytest.approx(np.ones(100))
+    with pytest.raises(ValueError, match="no measure 'Net benefit'"):
+        result.summary(["Net benefit"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from fracturebook.metrics import auc, auc_interval, compare_auc
+from fracturebook.metrics import auc, auc_interval, compare_auc, youden
 
 
 def test_delong_matches_r(r_roc):
@@ -39,3 +39,15 @@ def test_degenerate_scores_have_plain_answers():
 def test_bad_input_is_named(y, score, message):
     with pytest.raises(ValueError, match=message):
         auc_interval(y, score)
+
+
+def test_youden_matches_r(r_roc):
+    table, expected = r_roc
+    best = youden(table.y, table.a)
+    optima = list(zip(expected["youden_sensitivity"], expected["youden_specificity"], strict=True))
+    assert best[1:] == pytest.approx(max(optima), abs=1e-6)
+    assert (table.a[table.y == 1] > best.threshold).mean() == pytest.approx(best.sensitivity)
+
+
+def test_youden_with_constant_scores_calls_everyone_positive():
+    assert youden([0, 1, 1], [2, 2, 2]) == (-np.inf, 1, 0)

@@ -1,7 +1,10 @@
+import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from fracturebook import models
+from fracturebook.models.base import BinaryClassifier
 
 
 class BinarisedFuzzyTransformer(models.FuzzyTransformer):
@@ -18,7 +21,31 @@ class SnappedFuzzyRuleClassifier(models.FuzzyRuleClassifier):
         return super()._look_up(memberships[:, [0, -1]] > 0.5)
 
 
-ESTIMATORS = [BinarisedFuzzyTransformer(), SnappedFuzzyRuleClassifier(), models.PCVMClassifier()]
+class OneSetRegression(models.ConditionalLogisticRegression):
+    """The checks have no matched sets, so all rows form one; and they separate the classes, so it is penalised."""
+
+    def fit(self, X, y):
+        return super().fit(X, y, np.zeros(len(np.atleast_1d(np.asarray(y)))))
+
+    def decision_function(self, X):
+        return super().decision_function(X) - self.mean_score_  # the checks expect the classes to part at zero
+
+    def predict(self, X):
+        return BinaryClassifier.predict(self, X)
+
+    def _risk(self, X):
+        return expit(self.decision_function(X))
+
+    predict_proba = BinaryClassifier.predict_proba
+
+
+ESTIMATORS = [
+    OneSetRegression(alpha=1),
+    models.ANNEnsembleClassifier(n_splits=3, n_repeats=1, n_starts=2, max_epochs=30),
+    BinarisedFuzzyTransformer(),
+    SnappedFuzzyRuleClassifier(),
+    models.PCVMClassifier(),
+]
 EXEMPT = {
     (BinarisedFuzzyTransformer, "check_estimators_nan_inf"): "columns in no group may hold anything",
     (SnappedFuzzyRuleClassifier, "check_classifiers_train"): "fixed rules do not learn from the outcome",

@@ -53,8 +53,16 @@ def load_cohort(
         table = table[table[outcome].notna()]
     y, event = encode_outcome(table[outcome], positive)
     notes.insert(0, f"The event is {outcome} = {event}.")
-    if strata and table[strata].isna().any():
-        raise InputError(f"Some rows have no matched set in {strata!r}. Fill in their set, or remove those rows.")
+    if strata:
+        if table[strata].isna().any():
+            raise InputError(f"Some rows have no matched set in {strata!r}. Fill in their set, or remove those rows.")
+        informative = pd.Series(y).groupby(table[strata].to_numpy()).transform("nunique").to_numpy() == 2
+        if not informative.any():
+            raise InputError(f"No set in {strata!r} holds both a case and a control. Is it the right column?")
+        notes += [f"Rows in sets with no case or no control, left out: {np.sum(~informative)}."] * (
+            not all(informative)
+        )
+        table, y = table[informative], y[informative]
 
     predictors, labellings = [], [table[name] for name in (strata, group) if name]
     for name in (name for name in table if name not in reserved):

@@ -37,6 +37,14 @@ QUESTIONS = {
     "Spine fracture": ("OSQ", "OSQ010C"),
     "Diabetes": ("DIQ", "DIQ010"),
     "Insulin": ("DIQ", "DIQ050"),
+    "Steroids": ("OSQ", "OSQ130"),
+    "Mother's hip fracture": ("OSQ", "OSQ170"),
+    "Father's hip fracture": ("OSQ", "OSQ200"),
+    "Ever smoked": ("SMQ", "SMQ020"),
+    "Arthritis": ("MCQ", "MCQ160A"),
+    "Heart failure": ("MCQ", "MCQ160B"),
+    "Stroke": ("MCQ", "MCQ160F"),
+    "Cancer": ("MCQ", "MCQ220"),
 }
 FRACTURES = ["Hip fracture", "Wrist fracture", "Spine fracture"]
 
@@ -49,6 +57,26 @@ def diabetes() -> Cohort:
     kept = (people["Diabetes"] == 1) & people["Femoral neck BMD"].notna() & answered
     X = people[kept].drop(columns=["Diabetes", *FRACTURES]).reset_index(drop=True)
     return Cohort("NHANES, diabetes and a bone scan", X, fractured[kept].to_numpy(dtype=int))
+
+
+def hip_fractures(*measurements: str) -> Cohort:
+    """People aged 50 or over, with what a questionnaire knows of them. The outcome is a past hip fracture."""
+    people = _read(["Age", "BMI", "Height", *measurements, *QUESTIONS])
+    people = people[(people["Age"] >= 50) & people["Hip fracture"].notna()].reset_index(drop=True)
+    people["Age"] = people["Age"].clip(upper=80)  # later cycles record no higher age
+    y = people.pop("Hip fracture").to_numpy(dtype=int)
+    return Cohort("NHANES, aged 50 or over", people, y)
+
+
+def matched_hip_fractures(seed: int) -> Cohort:
+    """Each of those with a hip fracture and a scan, and a random control of the same age and sex."""
+    everyone = hip_fractures("Femoral neck BMD")
+    people = everyone.X.assign(case=everyone.y).dropna(subset="Femoral neck BMD").sample(frac=1, random_state=seed)
+    people["turn"] = people.groupby(["Age", "Male", "case"]).cumcount()
+    people = people[people.duplicated(["Age", "Male", "turn"], keep=False)]
+    sets = people.groupby(["Age", "Male", "turn"]).ngroup().to_numpy()
+    X = people.drop(columns=["Age", "Male", "turn", "case"]).reset_index(drop=True)
+    return Cohort("NHANES, matched pairs", X, people["case"].to_numpy(), sets=sets, sampled_on_outcome=True)
 
 
 def _read(names: list[str]) -> pd.DataFrame:

@@ -1,8 +1,10 @@
 """Public cohorts that come as one file."""
 
 import pandas as pd
+import rdata
 
 from fracturebook.data.cohort import Cohort
+from fracturebook.data.downloads import locate
 from fracturebook.paths import HOME
 
 
@@ -15,3 +17,22 @@ def pima() -> Cohort:
     table = bundled("pima").drop(columns="split")
     y = (table.pop("type") == "Yes").to_numpy(dtype=int)
     return Cohort("Pima women, diabetes", table, y)
+
+
+def infert() -> Cohort:
+    table = bundled("infert")
+    y, sets = table.pop("case").to_numpy(), table.pop("stratum").to_numpy()
+    return Cohort("Infertility, matched sets", table, y, sets=sets, sampled_on_outcome=True)
+
+
+def glow(matched: bool = False) -> Cohort:
+    """Women followed for a year for any fracture: all 500, or the 119 pairs matched on age."""
+    name = "glow11m" if matched else "glow500"
+    table = rdata.read_rda(locate(f"{name}.rda"), default_encoding="ascii")[name].rename(columns=str)
+    y = (table.pop("fracture") == "Yes").to_numpy(dtype=int)
+    sets = table.pop("pair").to_numpy(dtype=int) if matched else None
+    # The identifiers give the outcome away, and fracscore is a score made from the other columns.
+    table = table.drop(columns=["sub_id", "site_id", "phy_id", "fracscore", *["age"] * matched])
+    X = table.astype({column: "str" if table[column].dtype == "category" else float for column in table})
+    title = "GLOW, matched pairs" if matched else "GLOW, 500 women"
+    return Cohort(title, X.reset_index(drop=True), y, sets=sets, sampled_on_outcome=True)

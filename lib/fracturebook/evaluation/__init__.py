@@ -1,8 +1,18 @@
 """The one fair protocol: every learned step inside the folds, and a model with no predictors beside the rest."""
 
-from fracturebook.evaluation.out_of_fold import BASE_RATE, USUAL, OutOfFold, cross_validate
+from fracturebook.evaluation.out_of_fold import BASE_RATE, USUAL, OutOfFold, cross_validate, within_sets
 from fracturebook.evaluation.preparation import prepared
 from fracturebook.evaluation.repeats import repeat
 from fracturebook.models.folds import fit_for_risk, make_folds
 
-__all__ = ["BASE_RATE", "USUAL", "OutOfFold", "cross_validate", "fit_for_risk", "make_folds", "prepared", "repeat"]
+__all__ = [
+    "BASE_RATE",
+    "USUAL",
+    "OutOfFold",
+    "cross_validate",
+    "fit_for_risk",
+    "make_folds",
+    "prepared",
+    "repeat",
+    "within_sets",
+]

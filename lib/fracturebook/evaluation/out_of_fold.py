@@ -13,13 +13,16 @@ from scipy import stats
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import average_precision_score, f1_score
+from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 from statsmodels.stats.multitest import multipletests
 
 from fracturebook import metrics
 from fracturebook.errors import unknown_name
-from fracturebook.metrics.checks import events
-from fracturebook.models.folds import Split, fit_for_risk, group_codes, make_folds
+from fracturebook.metrics.calibration import log_odds
+from fracturebook.metrics.checks import events, group_codes
+from fracturebook.models import ConditionalLogisticRegression
+from fracturebook.models.folds import Split, fit_for_risk, make_folds
 
 BASE_RATE = "No predictors"
 USUAL = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
@@ -39,12 +42,13 @@ UNBOUNDED = ("Calibration slope", "Calibration intercept", "Net benefit")
 
 @dataclass(frozen=True)
 class OutOfFold:
-    """Each model's risks for the test rows of each fold."""
+    """Each model's risks for the test rows of each fold. With matched `sets`, they are probabilities within a set."""
 
     y: np.ndarray
     folds: list[Split]
     predictions: dict[str, list[np.ndarray]]
     threshold: float  # of risk, for net benefit
+    sets: np.ndarray | None = None
 
     @property
     def risks(self) -> pd.DataFrame:
@@ -57,10 +61,14 @@ class OutOfFold:
         """One model's value of a measure in each fold."""
         if name not in self.predictions:
             raise unknown_name("model", name, self.predictions)
-        measures = MEASURES | {"Net benefit": lambda y, risk: metrics.net_benefit(y, risk, self.threshold).model[0]}
+        measures = MEASURES.copy()
+        if self.sets is None:
+            measures["Net benefit"] = lambda y, risk: metrics.net_benefit(y, risk, self.threshold).model[0]
         if measure not in measures:
             raise unknown_name("measure", measure, measures)
         folds = zip(self.folds, self.predictions[name], strict=True)
+        if self.sets is not None and measure == "AUC":  # people are compared only with their own set
+            return np.array([metrics.concordance(self.y[test], risk, self.sets[test]) for (_, test), risk in folds])
         return np.array([measures[measure](self.y[test], risk) for (_, test), risk in folds])
 
     def summary(self, measures: Sequence[str] = USUAL) -> pd.DataFrame:
@@ -103,6 +111,7 @@ def cross_validate(
     y: ArrayLike,
     groups: ArrayLike | None = None,
     *,
+    sets: ArrayLike | None = None,
     n_splits: int = 5,
     n_repeats: int = 1,
     seed: int = 0,
@@ -112,26 +121,53 @@ def cross_validate(
     """Fit every model, and one with no predictors, on the same stratified folds.
 
     Rows that share a label in `groups` stay together, in inner splits too. A model with no `predict_proba` gets a
-    sigmoid fitted inside the fold. Net benefit is taken at `threshold`, by default the prevalence.
+    sigmoid fitted inside the fold. Net benefit is taken at `threshold`, by default the prevalence. With
+    matched `sets`, which must each lie within one group, AUC is concordance within sets and risks are within-set
+    probabilities.
     """
     outcome = events(y).astype(int)
     if len(X) != len(outcome):
         raise ValueError(f"X has {len(X)} rows and y has {len(outcome)}. Give one outcome a row.")
-    codes = group_codes(groups, len(outcome))
+    codes = group_codes(sets if groups is None else groups, len(outcome))
+    matched = None if sets is None else _checked_sets(group_codes(sets, len(outcome)), codes, outcome)
     folds = make_folds(outcome, codes, n_splits, n_repeats, seed)
     everyone = {BASE_RATE: DummyClassifier(), **models}
     risks = iter(
         Parallel(n_jobs)(
-            delayed(_predict)(model, X, outcome, codes, fold, seed) for model in everyone.values() for fold in folds
+            delayed(_predict)(model, X, outcome, codes, matched, fold, seed)
+            for model in everyone.values()
+            for fold in folds
         )
     )
     predictions = {name: [next(risks) for _ in folds] for name in everyone}
-    return OutOfFold(outcome, folds, predictions, outcome.mean() if threshold is None else threshold)
+    return OutOfFold(outcome, folds, predictions, outcome.mean() if threshold is None else threshold, matched)
 
 
-def _predict(model: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray, fold: Split, seed: int) -> np.ndarray:
+def _checked_sets(sets: np.ndarray, groups: np.ndarray, y: np.ndarray) -> np.ndarray:
+    if len(np.unique(sets * (groups.max() + 1) + groups)) > sets.max() + 1:
+        raise ValueError("A matched set spans two groups and could be divided. Join those groups.")
+    share = np.bincount(sets, y) / np.bincount(sets)
+    if ((share == 0) | (share == 1)).any():
+        raise ValueError("Some sets have no case or no control, so they carry no information. Leave them out.")
+    return sets
+
+
+def within_sets(score: np.ndarray, y: np.ndarray, sets: np.ndarray) -> np.ndarray:
+    """Log-odds as probabilities within each set, given only how many cases it has."""
+    return metrics.within_set_probabilities(score, sets, np.bincount(sets, y)[sets])
+
+
+def _predict(
+    model: Any, X: Any, y: np.ndarray, groups: np.ndarray, sets: np.ndarray | None, fold: Split, seed: int
+) -> np.ndarray:
     train, test = fold
-    fitted = fit_for_risk(model, _safe_indexing(X, train), y[train], groups[train], seed)
+    conditional = isinstance(model[-1] if isinstance(model, Pipeline) else model, ConditionalLogisticRegression)
+    if conditional and sets is None:
+        raise ValueError("Conditional logistic regression needs the matched sets. Pass them as `sets`.")
+    inner = sets if conditional and sets is not None else groups
+    fitted = fit_for_risk(model, _safe_indexing(X, train), y[train], inner[train], seed)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
-        return fitted.predict_proba(_safe_indexing(X, test))[:, 1].astype(float)
+        people = _safe_indexing(X, test)
+        values = fitted.decision_function(people) if conditional else fitted.predict_proba(people)[:, 1].astype(float)
+    return values if sets is None else within_sets(values if conditional else log_odds(values), y[test], sets[test])

@@ -1,6 +1,21 @@
 """Pure functions of outcomes and predictions. Of two outcome values, the higher is the event."""
 
+from fracturebook.metrics.agreement import hosmer_lemeshow, icc, risk_groups
 from fracturebook.metrics.calibration import brier_score, calibration_line, net_benefit
-from fracturebook.metrics.roc import auc, auc_interval, compare_auc
+from fracturebook.metrics.matched import concordance, within_set_probabilities
+from fracturebook.metrics.roc import auc, auc_interval, compare_auc, youden
 
-__all__ = ["auc", "auc_interval", "brier_score", "calibration_line", "compare_auc", "net_benefit"]
+__all__ = [
+    "auc",
+    "auc_interval",
+    "brier_score",
+    "calibration_line",
+    "compare_auc",
+    "concordance",
+    "hosmer_lemeshow",
+    "icc",
+    "net_benefit",
+    "risk_groups",
+    "within_set_probabilities",
+    "youden",
+]

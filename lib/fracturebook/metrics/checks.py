@@ -1,6 +1,7 @@
 """Input checks that every metric shares."""
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 
@@ -34,3 +35,13 @@ def risks(risk: ArrayLike, size: int) -> np.ndarray:
     if values.min() < 0 or values.max() > 1:
         raise ValueError("Risks must lie between 0 and 1. Pass probabilities, not scores.")
     return values
+
+
+def group_codes(groups: ArrayLike | None, size: int) -> np.ndarray:
+    """Any labels as 0, 1, 2, ... in order of appearance. With no groups, each row is its own."""
+    if groups is None:
+        return np.arange(size)
+    codes = pd.factorize(pd.Series(groups) if isinstance(groups, list | tuple | range) else groups)[0]
+    if len(codes) != size or (codes < 0).any():
+        raise ValueError(f"groups must give a label for each of the {size} rows, with none missing.")
+    return codes

@@ -23,7 +23,7 @@ def maximise(objective: Callable[[np.ndarray], Derivatives], start: np.ndarray, 
     value, gradient, information = objective(coef)
     for iteration in range(max_iter + 1):
         step = np.linalg.lstsq(information, gradient, rcond=1e-15)[0]
-        if step @ gradient < 1e-14 * (1 + abs(value)) or iteration == max_iter:
+        if step @ gradient < 1e-11 * (1 + abs(value)) or iteration == max_iter:
             break
         for length in 0.5 ** np.arange(40):
             trial = objective(coef + length * step)

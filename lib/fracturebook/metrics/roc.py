@@ -20,6 +20,12 @@ class AucComparison(NamedTuple):
     p_value: float
 
 
+class Youden(NamedTuple):
+    threshold: float
+    sensitivity: float
+    specificity: float
+
+
 def auc(y: ArrayLike, score: ArrayLike) -> float:
     """The chance that a person with the event scores above one without it. Ties count a half.
 
@@ -46,6 +52,19 @@ def compare_auc(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> AucComparison:
     difference, error = _mean_and_error(event, _placements(event, a) - _placements(event, b))
     z = difference / error if error else (np.inf * np.sign(difference) if difference else 0.0)
     return AucComparison(float(z), float(2 * ndtr(-abs(z))))
+
+
+def youden(y: ArrayLike, score: ArrayLike) -> Youden:
+    """The cut-off with the highest sensitivity plus specificity; of equally good ones, the most sensitive.
+
+    It lies midway between two scores, and those above it are positive. If no cut-off beats chance, as with constant
+    scores, it is minus infinity: everyone is positive.
+    """
+    levels, _, cases, controls = _tally(events(y), score)
+    missed, cleared = cases.cumsum() - cases, controls.cumsum() - controls
+    best = np.argmax(cleared * cases.sum() - missed * controls.sum())  # in whole numbers, so that ties are exact
+    threshold = levels[best - 1 : best + 1].mean() if best else -np.inf
+    return Youden(float(threshold), float(1 - missed[best] / cases.sum()), float(cleared[best] / controls.sum()))
 
 
 def _tally(event: np.ndarray, score: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

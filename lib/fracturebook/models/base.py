@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from threadpoolctl import ThreadpoolController
 
@@ -30,10 +31,16 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     def _encode(self, y: Any) -> np.ndarray:
         """Set `classes_`, and return the outcome as 0 and 1."""
-        check_classification_targets(y)
-        self.classes_, outcome = np.unique(y, return_inverse=True)
-        if len(self.classes_) > 2:
-            raise ValueError("Only binary classification is supported. Recode the outcome to two values.")
+        labels = y if getattr(y, "ndim", 0) == 1 else column_or_1d(y, warn=True)
+        if pd.isna(labels).any():
+            raise ValueError("The outcome has missing values (NaN). Drop those rows.")
+        self.classes_, outcome = np.unique(np.asarray(labels), return_inverse=True)
+        assert_all_finite(self.classes_, input_name="y")
+        if len(self.classes_) > 2:  # slower than a whole small fit, so only on the way to an error
+            check_classification_targets(labels)
+            raise ValueError(
+                "Only binary classification is supported. The outcome has more than two values: recode it."
+            )
         if len(self.classes_) < 2:
             raise ValueError("The outcome has one class only. Fitting needs people with and without the event.")
         return outcome
@@ -42,6 +49,21 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+
+def distinct_rows(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct row first appears, and which of them each row is. Hashing beats `np.unique`'s sort."""
+    code, count = np.zeros(len(values), dtype=np.int64), 1
+    for column in values.T:
+        labels, levels = pd.factorize(column)
+        code, count = code * len(levels) + labels, count * len(levels)
+        if count > 2**31:
+            code, seen = pd.factorize(code)
+            count = len(seen)
+            if count == len(values):
+                break
+    code = pd.factorize(code)[0]
+    return np.flatnonzero(np.diff(np.maximum.accumulate(code), prepend=-1)), code
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 from sklearn.calibration import CalibratedClassifierCV
@@ -11,17 +10,9 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import has_fit_parameter
 
+from fracturebook.metrics.checks import group_codes
+
 Split = tuple[np.ndarray, np.ndarray]
-
-
-def group_codes(groups: ArrayLike | None, size: int) -> np.ndarray:
-    """Any labels as 0, 1, 2, ... in order of appearance. With no groups, each row is its own."""
-    if groups is None:
-        return np.arange(size)
-    codes = pd.factorize(pd.Series(groups))[0]
-    if len(codes) != size or (codes < 0).any():
-        raise ValueError(f"groups must give a label for each of the {size} rows, with none missing.")
-    return codes
 
 
 def make_folds(

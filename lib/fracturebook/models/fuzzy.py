@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted, validate_data
 
 from fracturebook.models.base import BinaryClassifier, column_names, column_position
@@ -103,7 +102,7 @@ class FuzzyRuleClassifier(BinaryClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Check the rules. `y` only names the two classes."""
         validate_data(self, X)
-        self._encode([0, 1] if y is None else check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None))
+        self._encode([0, 1] if y is None else y)
         stated = dict(PAPER_RULES if self.rules is None else self.rules)
         if not stated or not all(0 <= risk <= 1 for risk in stated.values()):
             raise ValueError("rules must map each tuple of memberships to a risk between 0 and 1.")

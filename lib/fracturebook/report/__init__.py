@@ -2,7 +2,7 @@
 
 from fracturebook.report import figures
 from fracturebook.report.chapter import Chapter
-from fracturebook.report.estimates import exact, from_interval, over_repeats, through_rounding
+from fracturebook.report.estimates import exact, from_interval, over_repeats, shares, through_rounding
 from fracturebook.report.html import illustrate, say
 from fracturebook.report.verdicts import judge, verdict
 
@@ -15,6 +15,7 @@ __all__ = [
     "judge",
     "over_repeats",
     "say",
+    "shares",
     "through_rounding",
     "verdict",
 ]

@@ -49,12 +49,16 @@ class Chapter:
         html.show(body, metadata={KEY: {"results": json.loads(results.to_json(orient="records", double_precision=15))}})
 
     def results(self, name: str, estimates: pd.DataFrame, on: Cohort | str | None = None) -> pd.DataFrame:
-        """The lines of results.csv for these estimates. A name such as "Text: ages" is a part of the table "Text"."""
+        """The lines of results.csv for these estimates.
+
+        What follows a colon in a table's or a row's name is our own gloss: "Text: ages" is a part of the table "Text".
+        """
         basis, table, lines = self._basis(on), self._table(name), []
         full_size = not self.quick and getattr(on or self.cohort, "whole", True)
         for (row, measure), ours in estimates.iterrows():
-            known = (table, row, measure) in self._published.index
-            printed, kind = self._published.loc[(table, row, measure), ["value", "kind"]] if known else ("", "")
+            key = table, str(row).partition(": ")[0], measure
+            known = key in self._published.index
+            printed, kind = self._published.loc[key, ["value", "kind"]] if known else ("", "")
             low, high = (ours.get("run_low", np.nan), ours.get("run_high", np.nan)) if known else ours[["low", "high"]]
             # A number that describes the cohort can be checked by arithmetic, but not by a simulator that it fed.
             testable = full_size and (kind in ("result", "exact") or (kind == "input" and basis == "arithmetic"))

@@ -28,6 +28,13 @@ def over_repeats(runs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"ours": mean, **limits})
 
 
+def shares(runs: pd.DataFrame) -> pd.DataFrame:
+    """How often each yes/no measure held over the repeats, with the exact binomial interval."""
+    values = runs.rename_axis(columns="measure").stack().dropna().astype(int).groupby(["row", "measure"], sort=False)
+    lines = {key: (held.mean(), *stats.binomtest(held.sum(), len(held)).proportion_ci()) for key, held in values}
+    return pd.DataFrame(lines, index=["ours", "low", "high"]).T.rename_axis(["row", "measure"])
+
+
 def from_interval(estimates: pd.DataFrame) -> pd.DataFrame:
     """Add the single-run range to one run's estimates. Two runs differ by sqrt(2) standard errors."""
     margin = np.sqrt(2) * (estimates["high"] - estimates["low"]) / 2

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
-from fracturebook.metrics import net_benefit
+from fracturebook.metrics import net_benefit, risk_groups, youden
 
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#B8860B", "#56B4E9"]  # after Okabe and Ito
 DASHES = ["-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1))]
@@ -145,7 +145,8 @@ def boundary(model: Any, X: np.ndarray, y: np.ndarray, title: str) -> Figure:
     return figure_of(axes)
 
 
-def roc(y: np.ndarray, risks: pd.DataFrame, title: str = "ROC curve") -> Figure:
+def roc(y: np.ndarray, risks: pd.DataFrame, title: str = "ROC curve", cuts: bool = False) -> Figure:
+    """ROC curves, with each Youden cut-off ringed if `cuts`."""
     from sklearn.metrics import roc_curve  # slow to import, and a build with nothing to execute draws no curve
 
     curves = {}
@@ -153,16 +154,15 @@ def roc(y: np.ndarray, risks: pd.DataFrame, title: str = "ROC curve") -> Figure:
         false, true, _ = roc_curve(y, risk)
         kept = np.unique(np.linspace(0, len(true) - 1, 300).astype(int))  # enough for the eye, and a light page
         curves[name] = pd.Series(true[kept], false[kept])
-    return lines(curves, title, "1 − specificity", "Sensitivity", guide="diagonal")
+    figure = lines(curves, title, "1 − specificity", "Sensitivity", guide="diagonal")
+    for cut in (youden(y, risk) for _, risk in risks.items() if cuts):
+        figure.axes[0].plot(1 - cut.specificity, cut.sensitivity, "ko", fillstyle="none", markersize=9)
+    return figure
 
 
 def calibration(y: np.ndarray, risks: pd.DataFrame, title: str = "Calibration", groups: int = 10) -> Figure:
     """Observed against predicted risk, in groups of about equal size."""
-    curves = {}
-    for name, risk in risks.items():
-        edges = np.unique(np.quantile(risk, np.linspace(0, 1, groups + 1)[1:-1]))
-        means = pd.DataFrame({"risk": np.asarray(risk), "y": y}).groupby(np.searchsorted(edges, risk)).mean()
-        curves[name] = means.set_index("risk")["y"]
+    curves = {name: risk_groups(y, risk, groups).set_index("expected")["observed"] for name, risk in risks.items()}
     return lines(curves, title, "Predicted risk", "Observed share with the outcome", guide="diagonal")
 
 

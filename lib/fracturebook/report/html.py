@@ -105,7 +105,9 @@ def _ours(line: Any, column: pd.DataFrame) -> str:
         limits = np.clip([line.low, line.high], 0, 1)
         return text + (f" <small>({limits[0]:.3f} to {limits[1]:.3f})</small>" if line.low < line.high else "")
     alike = column["ours"] if column["ours"].abs().max() < 10 else [line.ours]
-    decimals = _decimals(alike) or (_decimals([line.low, line.high]) if line.low < line.high else 0)
+    decimals = max(_decimals(alike), len(line.published.partition(".")[2])) or (
+        _decimals([line.low, line.high]) if line.low < line.high else 0
+    )
     limits = f" <small>({number(line.low, decimals)} to {number(line.high, decimals)})</small>"
     return number(line.ours, decimals) + (limits if line.low < line.high else "")
 

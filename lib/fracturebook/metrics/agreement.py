@@ -1,0 +1,68 @@
+"""Agreement between observed and expected values."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import chdtrc
+
+from fracturebook.metrics.checks import events, risks
+
+
+class HosmerLemeshow(NamedTuple):
+    statistic: float
+    df: int
+    p_value: float
+
+
+class Icc(NamedTuple):
+    absolute_agreement: float
+    consistency: float
+
+
+def risk_groups(y: ArrayLike, p: ArrayLike, groups: int = 10) -> pd.DataFrame:
+    """`people`, and the `observed` and `expected` share of events, between quantiles of risk. Ties stay together."""
+    event = events(y)
+    risk = risks(p, len(event))
+    if groups < 1:
+        raise ValueError("groups must be a positive number, such as 10.")
+    # Quantiles as R rounds them, because the last bit decides the side of a cut on which a value falls.
+    ordered, place = np.sort(risk), 1 + (len(risk) - 1) * (np.arange(groups + 1) * (1 / groups)).clip(max=1)
+    below, above, weight = ordered[place.astype(int) - 1], ordered[np.ceil(place).astype(int) - 1], place % 1
+    cuts = np.unique(np.where(below == above, below, (1 - weight) * below + weight * above))
+    group = np.searchsorted(cuts[1:-1], risk)
+    people, observed, expected = (np.bincount(group, weights) for weights in (None, event, risk))
+    used = people > 0
+    shares = {"observed": observed[used] / people[used], "expected": expected[used] / people[used]}
+    return pd.DataFrame({"people": people[used], **shares})
+
+
+def hosmer_lemeshow(y: ArrayLike, p: ArrayLike, groups: int = 10) -> HosmerLemeshow:
+    """The Hosmer-Lemeshow test, on two degrees of freedom fewer than the groups that hold anyone."""
+    people, observed, expected = risk_groups(y, p, groups).to_numpy().T
+    if len(people) < 3:
+        raise ValueError(
+            "The risks fill fewer than three groups, so the test has no degrees of freedom. Constant or two-valued "
+            "risks cannot be tested this way: compare the observed and expected shares directly."
+        )
+    wrong = observed != expected  # a group that is certain and right adds nothing; certain and wrong, infinity
+    with np.errstate(divide="ignore"):
+        statistic = np.sum((people * (observed - expected) ** 2)[wrong] / (expected * (1 - expected))[wrong])
+    return HosmerLemeshow(float(statistic), len(people) - 2, float(chdtrc(len(people) - 2, statistic)))
+
+
+def icc(ratings: ArrayLike) -> Icc:
+    """Single-rating intraclass correlations, ICC(2,1) and ICC(3,1), for a row per subject and a column per rater."""
+    table = np.asarray(ratings, dtype=float)
+    if table.ndim != 2 or min(table.shape) < 2 or not np.isfinite(table).all():
+        raise ValueError("ratings needs at least two rows and two columns, with no missing values.")
+    if not np.ptp(table, axis=0).any():
+        raise ValueError("Each rater gives every subject the same rating, so the ICC is not defined.")
+    subjects, raters = table.shape
+    rows, columns = table.mean(axis=1), table.mean(axis=0)
+    between, bias = raters * rows.var(ddof=1), subjects * columns.var(ddof=1)
+    error = np.sum((table - rows[:, None] - columns + table.mean()) ** 2) / ((subjects - 1) * (raters - 1))
+    spread = between + (raters - 1) * error
+    absolute = (between - error) / (spread + raters * (bias - error) / subjects)
+    return Icc(float(absolute), float((between - error) / spread))

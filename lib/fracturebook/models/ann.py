@@ -1,0 +1,112 @@
+"""The ensemble of neural networks from the matched case-control paper."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from fracturebook.models.base import BinaryClassifier, distinct_rows, one_blas_thread
+from fracturebook.models.folds import inner_folds
+from fracturebook.models.networks import SquaredError, forward, nguyen_widrow
+from fracturebook.models.scaled_conjugate_gradient import minimise
+
+
+class ANNEnsembleClassifier(BinaryClassifier):
+    """The mean of 20 early-stopped networks, each the best of 15 starts on its own inner split.
+
+    Inputs are scaled to [-1, 1] inside. Each network has one tanh hidden layer and a logistic output, and is trained
+    on squared error by scaled conjugate gradient.
+
+    Parameters
+    ----------
+    hidden_units : int
+    n_splits, n_repeats : int
+        The inner cross-validation. Each fold stops the training of one member. A rare class lowers `n_splits`.
+    n_starts : int
+        Random starts for each member.
+    patience, max_epochs : int
+        Stop after this many epochs with validation error above its best, or this many in all.
+    sigma, damping : float
+        The optimiser's step for estimating curvature, and its starting lambda.
+    random_state : int or None
+
+    Attributes
+    ----------
+    weights_ : a row for each member
+    validation_error_ : the members' mean squared error on their validation rows, which also chose them
+
+    Examples
+    --------
+    >>> X = np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (20, 1))
+    >>> ANNEnsembleClassifier().fit(X, X[:, 0] ^ X[:, 1]).predict(X[:4])
+    array([0, 1, 1, 0])
+    """
+
+    __metadata_request__fit: ClassVar = {"groups": True}
+    _parameter_constraints: ClassVar = {
+        **dict.fromkeys(
+            ["hidden_units", "n_repeats", "n_starts", "patience", "max_epochs"],
+            (Interval(Integral, 1, None, closed="left"),),
+        ),
+        "n_splits": [Interval(Integral, 2, None, closed="left")],
+        **dict.fromkeys(["sigma", "damping"], (Interval(Real, 0, None, closed="neither"),)),
+        "random_state": ["random_state"],
+    }
+
+    def __init__(
+        self,
+        hidden_units: int = 8,
+        *,
+        n_splits: int = 10,
+        n_repeats: int = 2,
+        n_starts: int = 15,
+        patience: int = 6,
+        max_epochs: int = 1000,
+        sigma: float = 5e-5,
+        damping: float = 5e-7,
+        random_state: Any = 0,
+    ) -> None:
+        self.hidden_units = hidden_units
+        self.n_splits = n_splits
+        self.n_repeats = n_repeats
+        self.n_starts = n_starts
+        self.patience = patience
+        self.max_epochs = max_epochs
+        self.sigma = sigma
+        self.damping = damping
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Rows that share a label in `groups` stay on one side of every inner split."""
+        self._validate_params()
+        values, labels = validate_data(self, X, y, dtype=np.float64)
+        outcome, generator = self._encode(labels), check_random_state(self.random_state)
+        self.scaler_ = MinMaxScaler((-1, 1)).set_output(transform="default").fit(values)
+        splits = inner_folds(outcome, groups, self.n_splits, self.n_repeats, generator)
+        first, code = distinct_rows(values)
+
+        def shares(weights: np.ndarray) -> np.ndarray:
+            parts = [[np.bincount(code[rows], weights[rows], len(first)) / len(rows) for rows in s] for s in splits]
+            return np.array(parts).swapaxes(0, 1)
+
+        error = SquaredError(self._inputs(values[first]), shares(np.ones(len(code))), shares(outcome), self.n_starts)
+        start = nguyen_widrow(len(splits) * self.n_starts, values.shape[1], self.hidden_units, generator)
+        with one_blas_thread():
+            weights, validation = minimise(error, start, self.sigma, self.damping, self.max_epochs, self.patience)
+        members = validation.reshape(len(splits), -1).argmin(axis=1) + self.n_starts * np.arange(len(splits))
+        self.weights_, self.validation_error_ = weights[members], float(validation[members].mean())
+        return self
+
+    def _risk(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        inputs = self._inputs(validate_data(self, X, dtype=np.float64, reset=False))
+        return np.mean([forward(member[None], inputs)[1][0] for member in self.weights_], axis=0)
+
+    def _inputs(self, values: np.ndarray) -> np.ndarray:
+        scaled = self.scaler_.transform(values) * (self.scaler_.data_range_ > 0)  # a constant column has no say
+        return np.column_stack([scaled, np.ones(len(values))])

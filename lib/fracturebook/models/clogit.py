@@ -1,0 +1,138 @@
+"""Conditional logistic regression for matched case-control studies."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from fracturebook.metrics.checks import group_codes
+from fracturebook.metrics.matched import within_set_probabilities
+from fracturebook.models.base import BinaryClassifier, one_blas_thread
+from fracturebook.models.clogit_core import MatchedSets
+from fracturebook.models.terms import aliased, encoded, wald_table
+
+
+class ConditionalLogisticRegression(BinaryClassifier):
+    """The exact conditional likelihood, for sets with any numbers of cases and controls.
+
+    The later of the two sorted outcome values is the case, except that "case" is the case beside "control". Text and
+    categorical columns become indicators against their first level. Separation, collinearity, a column that is
+    constant within sets and a failure to converge raise `ValueError`, naming the column.
+
+    Parameters
+    ----------
+    alpha : float
+        A ridge penalty, `alpha / 2` times the sum of squared coefficients. Above zero, every column has a finite
+        estimate; use it for prediction, not for inference.
+    max_iter : int
+        The most Newton steps.
+
+    Attributes
+    ----------
+    terms_, coef_, standard_errors_ : one entry for each numeric column or indicator
+    log_likelihood_, null_log_likelihood_ : at the estimate, and with every coefficient zero
+    score_statistic_ : the score test of all terms at zero
+    n_sets_, n_sets_dropped_ : the sets that were used, and those that had no case or no control
+
+    Examples
+    --------
+    Three pairs in which only the case was exposed, and one in which only the control was:
+
+    >>> exposed = [[1], [0], [1], [0], [1], [0], [0], [1]]
+    >>> model = ConditionalLogisticRegression().fit(exposed, [1, 0] * 4, groups=[1, 1, 2, 2, 3, 3, 4, 4])
+    >>> float(model.summary()["odds_ratio"].iloc[0].round(6))
+    3.0
+    """
+
+    __metadata_request__fit: ClassVar = {"groups": True}
+
+    def __init__(self, alpha: float = 0.0, max_iter: int = 100) -> None:
+        self.alpha = alpha
+        self.max_iter = max_iter
+
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """`groups` labels each row's matched set."""
+        if not self.alpha >= 0 or self.max_iter < 1:
+            raise ValueError("alpha must be at least 0, and max_iter at least 1.")
+        values, data = self._arrange(X, y, groups)
+        self.terms_ = self.encoding_.names
+        scale = np.where(data.scale > 0, data.scale, 1)
+        with one_blas_thread():
+            self.null_log_likelihood_, score, information = data.derivatives(np.zeros(len(scale)))
+            if not self.alpha:
+                self._refuse_redundant(data, information)
+            best = data.fit(self.alpha / scale**2 if self.alpha else None, self.max_iter)
+            if (moving := abs(best.step) > 1e-3).any():
+                self._refuse_unsettled(abs(best.step) * moving, separated=best.iterations < self.max_iter)
+            self.log_likelihood_, _, final = data.derivatives(best.coef)
+        self.coef_ = best.coef / scale
+        self.standard_errors_ = np.sqrt(np.diag(np.linalg.inv(final + np.diag(self.alpha / scale**2)))) / scale
+        self.score_statistic_ = score @ np.linalg.solve(information + np.diag(self.alpha / scale**2), score)
+        self.n_iter_, self.mean_score_ = max(best.iterations, 1), (values @ self.coef_).mean()
+        return self
+
+    def summary(self, level: float = 0.95) -> pd.DataFrame:
+        """Each term's coefficient, standard error, odds ratio with its Wald interval, and p-value."""
+        check_is_fitted(self, "coef_")
+        return wald_table(self.terms_, self.coef_, self.standard_errors_, level)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The risk score, `X @ coef_`. It has no intercept: only differences between people have a meaning."""
+        check_is_fitted(self, "coef_")
+        return encoded(self, X) @ self.coef_
+
+    def predict_proba(self, X: Any, groups: ArrayLike | None = None, n_cases: ArrayLike = 1) -> np.ndarray:
+        """The chances of being a control and a case, given that the person's set holds `n_cases` cases."""
+        score = self.decision_function(X)
+        if groups is None:
+            raise ValueError("A matched model has probabilities only within sets. Pass groups, or use the risk score.")
+        chance = within_set_probabilities(score, groups, n_cases)
+        return np.column_stack([1 - chance, chance])
+
+    def predict(self, X: Any) -> np.ndarray:
+        """A case for everyone whose score is above the mean of the training rows."""
+        above = self.decision_function(X) > self.mean_score_
+        return self.classes_[above.astype(int)]
+
+    def _arrange(self, X: Any, y: ArrayLike, groups: ArrayLike | None) -> tuple[np.ndarray, MatchedSets]:
+        values, event = encoded(self, X, fitting=True), self._encode(y)
+        if [str(label).lower().rstrip("s") for label in self.classes_] == ["case", "control"]:
+            self.classes_, event = self.classes_[::-1], 1 - event  # sorting would turn every odds ratio round
+        if groups is None:
+            raise ValueError(
+                "fit needs the matched sets: fit(X, y, groups=sets). In scikit-learn's cross-validation, pass "
+                "params={'groups': sets} as well as groups=sets."
+            )
+        if len(event) != len(values):
+            raise ValueError(f"X has {len(values)} rows and y has {len(event)}. Give one outcome a row.")
+        sets = group_codes(groups, len(event))
+        data = MatchedSets.of(values, event, sets)
+        self.n_sets_, self.n_sets_dropped_ = data.n_sets, int(sets.max()) + 1 - data.n_sets
+        return values, data
+
+    def _named(self, chosen: np.ndarray) -> str:
+        return ", ".join(repr(self.terms_[term]) for term in np.flatnonzero(chosen))
+
+    def _refuse_redundant(self, data: MatchedSets, information: np.ndarray) -> None:
+        if not data.scale.all():
+            raise ValueError(
+                f"Constant within every informative set: {self._named(data.scale == 0)}. The matching has removed "
+                "its effect, so drop it."
+            )
+        if (redundant := aliased(information)).any():
+            last = redundant.argmax()
+            partners = abs(np.linalg.solve(information[:last, :last], information[:last, last])) > 1e-6
+            raise ValueError(
+                f"{self.terms_[last]!r} is collinear, within sets, with {self._named(partners)}. Drop one of them."
+            )
+
+    def _refuse_unsettled(self, step: np.ndarray, separated: bool) -> None:
+        names = self._named(step > 0.05 * step.max())
+        if separated:
+            raise ValueError(
+                f"Separation by {names}: it picks out the cases wherever it varies, so its odds ratio is infinite or "
+                "zero. Drop it, merge its levels, or set alpha above 0 for a penalised fit."
+            )
+        raise ValueError(f"The estimate for {names} did not converge. Raise max_iter, or set alpha above 0.")
