@@ -6,6 +6,7 @@ parts:
       - file: notebooks/osteoporosis_fuzzy
       - file: notebooks/diabetes_pcvm
       - file: notebooks/matched_ann
+      - file: notebooks/claims_superlearner
   - caption: Reading the book
     chapters:
       - file: book/verdicts
@@ -15,6 +16,8 @@ parts:
       - file: notebooks/pcvm
       - file: book/conditional_logistic
       - file: book/ann_ensemble
+      - file: book/super_learner
+      - file: book/rare_outcomes
   - caption: Using it
     chapters:
       - file: book/commands

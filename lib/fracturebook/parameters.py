@@ -13,3 +13,4 @@ Share = Annotated[float, Field(ge=0, lt=1)]
 # An assumption that None leaves to be drawn. papermill cannot read a `|` in a notebook's own annotation.
 ShareOrDrawn = Share | None
 OddsRatioOrDrawn = Annotated[float, Field(gt=0)] | None
+AgeOrDrawn = Annotated[float, Field(ge=90, le=120)] | None

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from fracturebook import models
@@ -40,6 +42,11 @@ class OneSetRegression(models.ConditionalLogisticRegression):
 
 
 ESTIMATORS = [
+    models.StepwiseLogisticRegression(),
+    models.RUSBoostClassifier(5),
+    models.OneSidedUndersampler(),
+    models.UndersampledClassifier(LogisticRegression()),
+    models.SuperLearner([("logistic", LogisticRegression()), ("bayes", GaussianNB())], cv=3),
     OneSetRegression(alpha=1),
     models.ANNEnsembleClassifier(n_splits=3, n_repeats=1, n_starts=2, max_epochs=30),
     BinarisedFuzzyTransformer(),
@@ -65,6 +72,7 @@ CASES = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:Separation by")  # the checks' classes are separable
 @pytest.mark.parametrize(("estimator", "check"), CASES)
 def test_scikit_learn_contract(estimator, check):
     check(estimator)

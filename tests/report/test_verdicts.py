@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fracturebook.report import exact, from_interval, over_repeats, through_rounding, verdict
+from fracturebook.report import over_repeats, through_rounding, verdict, with_errors
 from fracturebook.report.verdicts import numbers_match
 
 
@@ -45,7 +45,7 @@ def test_ranges_by_hand():
     assert line["high"] == pytest.approx(3 + 2.776445 * np.sqrt(2.5 / 5))
     assert line["run_high"] == pytest.approx(3 + 2.776445 * np.sqrt(2.5 * 1.2))
     assert np.isnan(over_repeats(runs([1, 2, 3, 4])).iloc[0]["run_high"])
-    assert from_interval(exact({"r": {"m": 3}}).assign(low=2, high=4)).iloc[0]["run_low"] == pytest.approx(3 - 2**0.5)
+    assert with_errors({"r": {"m": (3, 1)}}).iloc[0]["run_low"] == pytest.approx(3 - 1.96 * 2**0.5)
 
 
 def test_rounding_is_carried_through():

@@ -1,7 +1,7 @@
 """Pure functions of outcomes and predictions. Of two outcome values, the higher is the event."""
 
 from fracturebook.metrics.agreement import hosmer_lemeshow, icc, risk_groups
-from fracturebook.metrics.calibration import brier_score, calibration_line, net_benefit
+from fracturebook.metrics.calibration import brier_score, calibration_line, net_benefit, prior_correction
 from fracturebook.metrics.matched import concordance, within_set_probabilities
 from fracturebook.metrics.roc import auc, auc_interval, compare_auc, youden
 
@@ -15,6 +15,7 @@ __all__ = [
     "hosmer_lemeshow",
     "icc",
     "net_benefit",
+    "prior_correction",
     "risk_groups",
     "within_set_probabilities",
     "youden",

@@ -58,3 +58,16 @@ def net_benefit(y: ArrayLike, risk: ArrayLike, thresholds: ArrayLike) -> NetBene
     true, false = (len(part) - np.searchsorted(np.sort(part), cuts) for part in (values[event], values[~event]))
     harm = cuts / (1 - cuts)
     return NetBenefit((true - harm * false) / len(event), event.mean() - harm * (1 - event.mean()))
+
+
+def prior_correction(risk: ArrayLike, sample_prevalence: float, prevalence: float) -> np.ndarray:
+    """Saerens' correction: risks learned at `sample_prevalence`, moved to a population with `prevalence`.
+
+    >>> prior_correction([0.3, 0.6], 0.3, 0.03).round(3)
+    array([0.03 , 0.098])
+    """
+    if not (0 < sample_prevalence < 1 and 0 < prevalence < 1):
+        raise ValueError("Both prevalences must lie between 0 and 1.")
+    values = risks(risk, np.size(risk))
+    scaled = values * prevalence / sample_prevalence
+    return scaled / (scaled + (1 - values) * (1 - prevalence) / (1 - sample_prevalence))

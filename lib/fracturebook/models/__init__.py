@@ -5,13 +5,22 @@ from fracturebook.models.clogit import ConditionalLogisticRegression
 from fracturebook.models.clogit_selection import forward_stepwise, univariate_screen
 from fracturebook.models.fuzzy import FuzzyRuleClassifier, FuzzyTransformer
 from fracturebook.models.pcvm import PCVMClassifier
+from fracturebook.models.rusboost import RUSBoostClassifier
+from fracturebook.models.stepwise import StepwiseLogisticRegression
+from fracturebook.models.super_learner import SuperLearner
+from fracturebook.models.undersampling import OneSidedUndersampler, UndersampledClassifier
 
 __all__ = [
     "ANNEnsembleClassifier",
     "ConditionalLogisticRegression",
     "FuzzyRuleClassifier",
     "FuzzyTransformer",
+    "OneSidedUndersampler",
     "PCVMClassifier",
+    "RUSBoostClassifier",
+    "StepwiseLogisticRegression",
+    "SuperLearner",
+    "UndersampledClassifier",
     "forward_stepwise",
     "univariate_screen",
 ]

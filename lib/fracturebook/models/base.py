@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
 from threadpoolctl import ThreadpoolController
 
 
@@ -31,18 +32,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     def _encode(self, y: Any) -> np.ndarray:
         """Set `classes_`, and return the outcome as 0 and 1."""
-        labels = y if getattr(y, "ndim", 0) == 1 else column_or_1d(y, warn=True)
-        if pd.isna(labels).any():
-            raise ValueError("The outcome has missing values (NaN). Drop those rows.")
-        self.classes_, outcome = np.unique(np.asarray(labels), return_inverse=True)
-        assert_all_finite(self.classes_, input_name="y")
-        if len(self.classes_) > 2:  # slower than a whole small fit, so only on the way to an error
-            check_classification_targets(labels)
-            raise ValueError(
-                "Only binary classification is supported. The outcome has more than two values: recode it."
-            )
-        if len(self.classes_) < 2:
-            raise ValueError("The outcome has one class only. Fitting needs people with and without the event.")
+        self.classes_, outcome = two_classes(y)
         return outcome
 
     def __sklearn_tags__(self) -> Tags:
@@ -74,6 +64,27 @@ def one_blas_thread() -> AbstractContextManager[Any]:
 @cache
 def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
+
+
+def two_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The two sorted labels, and the outcome as 0 and 1."""
+    labels = y if getattr(y, "ndim", 0) == 1 else column_or_1d(y, warn=True)
+    if pd.isna(labels).any():
+        raise ValueError("The outcome has missing values (NaN). Drop those rows.")
+    classes, outcome = np.unique(np.asarray(labels), return_inverse=True)
+    assert_all_finite(classes, input_name="y")
+    if len(classes) > 2:
+        check_classification_targets(labels)  # slower than a whole small fit, so only on the way to an error
+        raise ValueError("Only binary classification is supported. The outcome has more than two values: recode it.")
+    if len(classes) < 2:
+        raise ValueError("The outcome has one class only. Fitting needs people with and without the event.")
+    return classes, outcome
+
+
+def handed_on(estimator: BaseEstimator, X: Any, fitting: bool = False) -> Any:
+    """Check the names and shape of input whose values are for other estimators to judge."""
+    table = isinstance(X, pd.DataFrame)
+    return validate_data(estimator, X, reset=fitting, skip_check_array=table, dtype=None, ensure_all_finite=False)
 
 
 def column_names(estimator: BaseEstimator) -> list[str]:

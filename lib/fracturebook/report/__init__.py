@@ -2,7 +2,7 @@
 
 from fracturebook.report import figures
 from fracturebook.report.chapter import Chapter
-from fracturebook.report.estimates import exact, from_interval, over_repeats, shares, through_rounding
+from fracturebook.report.estimates import exact, over_repeats, shares, through_rounding, with_errors
 from fracturebook.report.html import illustrate, say
 from fracturebook.report.verdicts import judge, verdict
 
@@ -10,7 +10,6 @@ __all__ = [
     "Chapter",
     "exact",
     "figures",
-    "from_interval",
     "illustrate",
     "judge",
     "over_repeats",
@@ -18,4 +17,5 @@ __all__ = [
     "shares",
     "through_rounding",
     "verdict",
+    "with_errors",
 ]

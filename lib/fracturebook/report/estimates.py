@@ -35,10 +35,13 @@ def shares(runs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(lines, index=["ours", "low", "high"]).T.rename_axis(["row", "measure"])
 
 
-def from_interval(estimates: pd.DataFrame) -> pd.DataFrame:
-    """Add the single-run range to one run's estimates. Two runs differ by sqrt(2) standard errors."""
-    margin = np.sqrt(2) * (estimates["high"] - estimates["low"]) / 2
-    return estimates.assign(run_low=estimates["ours"] - margin, run_high=estimates["ours"] + margin)
+def with_errors(cells: Mapping[str, Mapping[str, tuple[float, float]]]) -> pd.DataFrame:
+    """One run's numbers, as {row: {measure: (estimate, standard error)}}. Two runs differ by sqrt(2) such errors."""
+    lines = {(row, measure): pair for row, found in cells.items() for measure, pair in found.items()}
+    ours, error = (pd.Series({key: pair[n] for key, pair in lines.items()}) for n in (0, 1))
+    margin, run_margin = 1.96 * error, 1.96 * np.sqrt(2) * error
+    limits = {"low": ours - margin, "high": ours + margin, "run_low": ours - run_margin, "run_high": ours + run_margin}
+    return pd.DataFrame({"ours": ours, **limits}).rename_axis(["row", "measure"])
 
 
 def exact(cells: Cells | pd.DataFrame) -> pd.DataFrame:

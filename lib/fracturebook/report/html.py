@@ -108,6 +108,7 @@ def _ours(line: Any, column: pd.DataFrame) -> str:
     decimals = max(_decimals(alike), len(line.published.partition(".")[2])) or (
         _decimals([line.low, line.high]) if line.low < line.high else 0
     )
+    decimals = 4 if line.measure.startswith("Brier") else decimals  # a rare outcome's scores differ in the fourth
     limits = f" <small>({number(line.low, decimals)} to {number(line.high, decimals)})</small>"
     return number(line.ours, decimals) + (limits if line.low < line.high else "")
 

@@ -1,0 +1,94 @@
+"""RUSBoost (Seiffert et al.): AdaBoost.M2, with each weak learner trained on a balanced sample."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from fracturebook.metrics.likelihood import fit_logistic
+from fracturebook.models.base import BinaryClassifier, distinct_rows, one_blas_thread
+
+
+class RUSBoostClassifier(BinaryClassifier):
+    """Boost linear SVMs by AdaBoost.M2's pseudo-loss, undersampling the commoner class in each round.
+
+    Columns are standardised inside. A learner's plausibility is the logistic of its margin. Votes from balanced
+    samples are not risks, so `predict_proba` passes them through a logistic curve fitted on the training rows.
+
+    Parameters
+    ----------
+    n_estimators : int
+        Rounds of boosting. A learner that is no better than chance is discarded.
+    C : float
+        The SVM's penalty on errors.
+    random_state : int or None
+
+    Attributes
+    ----------
+    estimators_, estimator_weights_, estimator_errors_ : the learners that were kept, their votes and pseudo-losses
+    """
+
+    def __init__(self, n_estimators: int = 50, C: float = 1.0, random_state: Any = 0) -> None:
+        self.n_estimators = n_estimators
+        self.C = C
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        if self.n_estimators < 1:
+            raise ValueError("n_estimators must be at least 1.")
+        values, labels = validate_data(self, X, y, dtype=np.float64)
+        outcome = self._encode(labels)
+        self.scaler_ = StandardScaler().set_output(transform="default")
+        values = self.scaler_.fit_transform(values)
+        with one_blas_thread():
+            self._boost(values, outcome, check_random_state(self.random_state))
+            votes = self._vote(values)
+        # Platt's softened outcomes keep the curve finite when the votes separate the classes.
+        cases, controls = outcome.sum(), len(outcome) - outcome.sum()
+        softened = np.where(outcome, (cases + 1) / (cases + 2), 1 / (controls + 2))
+        self.link_ = fit_logistic(np.column_stack([np.ones(len(votes)), votes - 0.5]), softened).coef
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The log-odds of the risk."""
+        check_is_fitted(self)
+        values = self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))
+        return self.link_[0] + self.link_[1] * (self._vote(values) - 0.5)
+
+    def _risk(self, X: ArrayLike) -> np.ndarray:
+        return expit(self.decision_function(X))
+
+    def _boost(self, values: np.ndarray, outcome: np.ndarray, generator: np.random.RandomState) -> None:
+        rare, common = sorted((np.flatnonzero(outcome == side) for side in (0, 1)), key=len)
+        first, code = distinct_rows(np.column_stack([values, outcome]))
+        distinct, labels = values[first], outcome[first]
+        weights = np.full(len(outcome), 1 / len(outcome))
+        self.estimators_, errors = [], []
+        for _ in range(self.n_estimators):
+            sample = np.concatenate([rare, generator.choice(common, len(rare), replace=False)])
+            merged = np.bincount(code[sample], weights[sample] / weights[sample].mean(), len(first))
+            drawn = merged > 0
+            learner = LinearSVC(C=self.C, dual=False).fit(distinct[drawn], labels[drawn], merged[drawn])
+            # With two classes the plausibilities sum to 1, so M2's formulas need only that of the true class.
+            right = expit((2 * labels - 1) * (distinct @ learner.coef_[0] + learner.intercept_[0]))[code]
+            loss = max(weights @ (1 - right), 1e-10)
+            if loss < 0.5:
+                self.estimators_.append(learner)
+                errors.append(loss)
+                weights *= (loss / (1 - loss)) ** right
+                weights /= weights.sum()
+        self.estimator_errors_ = np.array(errors)
+        self.estimator_weights_ = np.log(1 / self.estimator_errors_ - 1)
+
+    def _vote(self, values: np.ndarray) -> np.ndarray:
+        votes = np.full(len(values), 0.5)
+        for learner, share in zip(
+            self.estimators_, self.estimator_weights_ / self.estimator_weights_.sum(), strict=True
+        ):
+            votes += share * (expit(values @ learner.coef_[0] + learner.intercept_[0]) - 0.5)
+        return votes

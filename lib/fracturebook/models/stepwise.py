@@ -1,0 +1,115 @@
+"""Logistic regression with stepwise selection by AIC."""
+
+import warnings
+from collections.abc import Sequence
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import expit
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
+
+from fracturebook.models.base import BinaryClassifier, column_position, distinct_rows, one_blas_thread
+from fracturebook.models.stepwise_search import Search, Term
+from fracturebook.models.terms import encoded, wald_table
+
+
+class StepwiseLogisticRegression(BinaryClassifier):
+    """Add or drop one term at a time while AIC falls, as R's `step` does.
+
+    The levels of a text or categorical column move together, and a column that repeats others is left out. The
+    intervals and p-values of `summary` take no account of the selection, so they flatter.
+
+    Parameters
+    ----------
+    direction : "forward", "backward" or "none"
+        Start from the intercept and add, start from everything and drop, or fit everything.
+    interact_with : list of column names or positions
+        Offer each of these columns' products with every other. A product needs both of its main effects.
+
+    Attributes
+    ----------
+    terms_ : the chosen terms, with products as "a:b"
+    coef_, standard_errors_ : one for each of `terms_`
+    intercept_, aic_ : float
+
+    Examples
+    --------
+    >>> from fracturebook.data.public import pima
+    >>> StepwiseLogisticRegression().fit(pima().X, pima().y).terms_
+    ['glu', 'npreg', 'bmi', 'ped', 'age']
+    """
+
+    def __init__(self, direction: str = "forward", interact_with: Sequence[str | int] | None = None) -> None:
+        self.direction = direction
+        self.interact_with = interact_with
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        if self.direction not in ("forward", "backward", "none"):
+            raise ValueError(f"direction must be 'forward', 'backward' or 'none', not {self.direction!r}.")
+        values, outcome = encoded(self, X, fitting=True), self._encode(y)
+        check_consistent_length(values, outcome)
+        first, code = distinct_rows(values)
+        factors, columns = self._candidates()
+        design = _products(values[first], factors)
+        centre, spread = design.mean(axis=0), np.ptp(design, axis=0)
+        centre[0], spread[0] = 0, 1
+        design = (design - centre) / np.where(spread > 0, spread, np.inf)
+
+        search = Search(design, np.bincount(code, outcome), np.bincount(code).astype(float), columns)
+        with one_blas_thread():
+            _, used, best = search.run(self.direction)
+        unscale = np.diag(1 / spread[used])
+        unscale[0] -= centre[used] / spread[used]
+        coef = unscale @ best.coef
+        errors = np.sqrt(
+            np.diag(unscale @ np.linalg.pinv(best.information, rcond=0, hermitian=True) @ unscale.T).clip(0)
+        )
+        self._factors, names = [factors[column] for column in used], self.encoding_.names
+        self.terms_ = [":".join(names[n] for n in factor) for factor in self._factors[1:]]
+        self.intercept_, self.coef_ = float(coef[0]), coef[1:]
+        self._intercept_error, self.standard_errors_ = errors[0], errors[1:]
+        self.aic_ = 2 * (len(used) - best.log_likelihood)
+        self.separated_ = [term for term, step in zip(self.terms_, best.step[1:], strict=True) if abs(step) > 0.1]
+        if self.separated_:
+            message = f"Separation by {self.separated_}: the odds ratio is infinite or zero. Drop it or merge levels."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def summary(self, level: float = 0.95) -> pd.DataFrame:
+        """The intercept and each term, with odds ratios, Wald intervals and p-values. NaN marks separation."""
+        check_is_fitted(self)
+        coef, errors = np.r_[self.intercept_, self.coef_], np.r_[self._intercept_error, self.standard_errors_]
+        names = ["Intercept", *self.terms_]
+        coef, errors = np.where(np.isin(names, self.separated_), np.nan, [coef, errors])
+        return wald_table(names, coef, errors, level)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The log-odds."""
+        check_is_fitted(self)
+        return _products(encoded(self, X), self._factors) @ np.r_[self.intercept_, self.coef_]
+
+    def _risk(self, X: Any) -> np.ndarray:
+        return expit(self.decision_function(X))
+
+    def _candidates(self) -> tuple[list[tuple[int, ...]], dict[Term, list[int]]]:
+        """The encoded columns that multiply to each design column, and the design columns of each term."""
+        named = [self.interact_with] if isinstance(self.interact_with, str) else self.interact_with or ()
+        everyone, owners = range(self.n_features_in_), self.encoding_.owners
+        pairs = product((column_position(self, name) for name in named), everyone)
+        terms = [(n,) for n in everyone] + sorted({(min(a, b), max(a, b)) for a, b in pairs if a != b})
+        factors: list[tuple[int, ...]] = [()]
+        columns: dict[Term, list[int]] = {}
+        for term in terms:
+            own = list(product(*(np.flatnonzero(owners == n).tolist() for n in term)))
+            columns[term] = list(range(len(factors), len(factors) + len(own)))
+            factors += own
+        return factors, columns
+
+
+def _products(values: np.ndarray, factors: Sequence[tuple[int, ...]]) -> np.ndarray:
+    by_column = np.ascontiguousarray(values.T)
+    return np.array([by_column[list(factor)].prod(axis=0) for factor in factors]).T

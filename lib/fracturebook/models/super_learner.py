@@ -1,0 +1,160 @@
+"""The super learner: a weighted mean of candidate models, with weights learned out of fold."""
+
+import warnings
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike
+from scipy.optimize import nnls
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import FitFailedWarning
+from sklearn.model_selection import check_cv
+from sklearn.utils import Bunch, _safe_indexing, check_random_state
+from sklearn.utils.metaestimators import _BaseComposition
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
+
+from fracturebook.metrics.checks import group_codes
+from fracturebook.models.base import BinaryClassifier, handed_on
+from fracturebook.models.folds import fit_for_risk, inner_folds
+
+
+def convex_weights(predictions: ArrayLike, y: ArrayLike) -> np.ndarray:
+    """Non-negative least squares, scaled to sum to 1, as R's SuperLearner does. All zero if nothing helps."""
+    weights = nnls(np.asarray(predictions, dtype=float), np.asarray(y, dtype=float))[0]
+    return weights / weights.sum() if weights.any() else weights
+
+
+class SuperLearner(BinaryClassifier, _BaseComposition):
+    """Weigh scikit-learn classifiers by how well their out-of-fold risks predict the outcome.
+
+    A candidate with no `predict_proba` gets a sigmoid. One that fails gets no weight, with a warning. If every weight
+    is zero, the best single candidate takes it all, with a warning.
+
+    Parameters
+    ----------
+    estimators : list of (name, estimator)
+    cv : int, splitter or list of splits
+        A number gives stratified folds that keep `groups` whole; a rare class lowers it.
+    n_jobs : int, optional
+    random_state : int or None
+        Draws the folds, and seeds each candidate that has no seed of its own.
+
+    Attributes
+    ----------
+    weights_, cv_risk_ : each candidate's weight and out-of-fold Brier score, in the order of `estimators`
+    cv_predictions_ : the out-of-fold risks, a column for each candidate
+    named_estimators_ : the candidates, refitted on all rows
+    best_name_, best_estimator_ : the single candidate with the lowest `cv_risk_`
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> from fracturebook.data.public import pima
+    >>> SuperLearner([("nothing", DummyClassifier()), ("bayes", GaussianNB())]).fit(pima().X, pima().y).best_name_
+    'bayes'
+    """
+
+    __metadata_request__fit: ClassVar = {"groups": True}
+
+    def __init__(
+        self,
+        estimators: Sequence[tuple[str, BaseEstimator]],
+        cv: Any = 10,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.estimators = estimators
+        self.cv = cv
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return self._get_params("estimators", deep=deep)
+
+    def set_params(self, **params: Any) -> Self:
+        return self._set_params("estimators", **params)
+
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        if not self.estimators or not all(
+            isinstance(pair, tuple | list) and len(pair) == 2 for pair in self.estimators
+        ):
+            raise ValueError("estimators must be a non-empty list of (name, estimator) pairs.")
+        names, candidates = zip(*self.estimators, strict=True)
+        self._validate_names(names)
+        X, outcome = handed_on(self, X, fitting=True), self._encode(y)
+        check_consistent_length(X, outcome)
+        codes, seed = group_codes(groups, len(outcome)), check_random_state(self.random_state).randint(2**31 - 1)
+        folds = self._folds(X, outcome, codes, seed)
+
+        everyone = np.arange(len(outcome)), None
+        tasks = [
+            delayed(_attempt)(model, X, outcome, codes, *fold, seed)
+            for model in candidates
+            for fold in [*folds, everyone]
+        ]
+        results, tested = iter(Parallel(self.n_jobs)(tasks)), np.concatenate([test for _, test in folds])
+        self.cv_predictions_, self.named_estimators_ = np.full((len(outcome), len(names)), np.nan), Bunch()
+        failures = {}
+        for column, name in enumerate(names):
+            *risks, refitted = attempts = [next(results) for _ in range(len(folds) + 1)]
+            if failed := [attempt for attempt in attempts if isinstance(attempt, Exception)]:
+                failures[name] = failed[0]
+            else:
+                self.cv_predictions_[tested, column], self.named_estimators_[name] = np.concatenate(risks), refitted
+        if not self.named_estimators_:
+            raise failures[names[0]]
+        for name, error in failures.items():
+            warnings.warn(f"Candidate {name!r} failed and has no weight: {error}", FitFailedWarning, stacklevel=2)
+
+        self.cv_risk_ = np.mean((self.cv_predictions_ - outcome[:, None]) ** 2, axis=0)
+        self.best_name_ = names[np.nanargmin(self.cv_risk_)]
+        self.best_estimator_ = self.named_estimators_[self.best_name_]
+        self.weights_ = convex_weights(np.nan_to_num(self.cv_predictions_), outcome)
+        if not self.weights_.any():
+            warnings.warn(f"Every weight is zero, so {self.best_name_!r} is used alone.", stacklevel=2)
+            self.weights_[names.index(self.best_name_)] = 1
+        self._ensemble_risk = np.mean((np.nan_to_num(self.cv_predictions_) @ self.weights_ - outcome) ** 2)
+        return self
+
+    def summary(self) -> pd.DataFrame:
+        """Each candidate beside the ensemble, whose own line flatters: its weights were fitted to these risks."""
+        check_is_fitted(self, "weights_")
+        names = [name for name, _ in self.estimators]
+        table = {"weight": [*self.weights_, 1], "cv_risk": [*self.cv_risk_, self._ensemble_risk]}
+        return pd.DataFrame(table, index=[*names, "(ensemble)"]).assign(best=lambda t: t.index == self.best_name_)
+
+    def _risk(self, X: Any) -> np.ndarray:
+        check_is_fitted(self, "weights_")
+        X, pairs = handed_on(self, X), zip(self.estimators, self.weights_, strict=True)
+        parts = [weight * self.named_estimators_[name].predict_proba(X)[:, 1] for (name, _), weight in pairs if weight]
+        return np.sum(parts, axis=0).clip(0, 1)
+
+    def _folds(self, X: Any, outcome: np.ndarray, codes: np.ndarray, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
+        if isinstance(self.cv, Integral):
+            return inner_folds(outcome, codes, int(self.cv), random_state=seed)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The groups parameter is ignored")  # checked below, where it matters
+            folds = list(check_cv(self.cv).split(X, outcome, codes))
+        if not np.array_equal(np.sort(np.concatenate([test for _, test in folds])), np.arange(len(outcome))):
+            raise ValueError("cv must put each row in exactly one test fold. Give it a number of folds.")
+        if any(np.isin(codes[test], codes[train]).any() for train, test in folds):
+            raise ValueError("cv divides a group between training and test rows. Give it a number of folds.")
+        return folds
+
+
+def _attempt(
+    model: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray, train: np.ndarray, test: Any, seed: int
+) -> Any:
+    """The risks of the test rows, or the fitted model if there are none, or the exception."""
+    try:
+        fitted = fit_for_risk(model, _safe_indexing(X, train), y[train], groups[train], seed)
+        if test is None:
+            return fitted
+        return np.asarray_chkfinite(fitted.predict_proba(_safe_indexing(X, test))[:, 1])
+    except Exception as error:  # a candidate may raise anything
+        return error

@@ -1,0 +1,129 @@
+"""Train on fewer of the commoner class, and correct the risks afterwards."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import ClassifierTags, Tags, _safe_indexing, check_random_state
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+
+from fracturebook.metrics import prior_correction
+from fracturebook.metrics.checks import group_codes
+from fracturebook.models.base import BinaryClassifier, distinct_rows, handed_on, two_classes
+from fracturebook.models.folds import fit_for_risk
+
+
+class OneSidedUndersampler(BaseEstimator):
+    """One-sided selection, then random undersampling. It works as a sampler in an imbalanced-learn pipeline.
+
+    One-sided selection drops rows of the commoner class in two steps: those nearer to one random row of their class
+    than to any rare row, then those in a Tomek link, where two rows of different classes are each other's nearest. A
+    tie in distance never drops a row. Distances are Euclidean on the columns as given.
+
+    Parameters
+    ----------
+    ratio : float or None
+        Rare rows for each common row afterwards. None skips the random step.
+    one_sided : bool
+        False skips one-sided selection.
+    random_state : int or None
+
+    Attributes
+    ----------
+    sample_indices_ : the rows that were kept, in their original order
+    """
+
+    def __init__(self, ratio: float | None = 3 / 7, one_sided: bool = True, random_state: Any = 0) -> None:
+        self.ratio = ratio
+        self.one_sided = one_sided
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        if self.ratio is not None and not 0 < self.ratio <= 1:
+            raise ValueError("ratio must be above 0 and at most 1, such as 3 / 7.")
+        values, labels = validate_data(self, X, y, dtype=np.float64)
+        outcome, generator = two_classes(labels)[1], check_random_state(self.random_state)
+        rare = outcome == (outcome.mean() <= 0.5)
+        kept = one_sided(values, rare, generator.choice(np.flatnonzero(~rare))) if self.one_sided else ~rare
+        common = generator.permutation(np.flatnonzero(kept & ~rare if (kept & ~rare).any() else ~rare))
+        common = common if self.ratio is None else common[: round(rare.sum() / self.ratio)]
+        self.sample_indices_ = np.sort(np.concatenate([np.flatnonzero(rare), common]))
+        return self
+
+    def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
+        rows = self.fit(X, y).sample_indices_
+        return _safe_indexing(X, rows), _safe_indexing(y, rows)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required, tags.classifier_tags = True, ClassifierTags(multi_class=False)
+        return tags
+
+
+def one_sided(values: np.ndarray, rare: np.ndarray, seed_row: int) -> np.ndarray:
+    """Which rows one-sided selection keeps. Equal rows are handled once, and links are sought from rare rows."""
+    first, code = distinct_rows(np.column_stack([values, rare]))
+    points, is_rare = values[first] - values[first].mean(axis=0), rare[first]
+    tie = 1e-6 * np.sqrt(np.mean(points**2) * points.shape[1])  # above the rounding error of a distance
+
+    to_rare = NearestNeighbors(n_neighbors=1).fit(points[is_rare]).kneighbors(points)[0][:, 0]
+    kept = is_rare | (to_rare <= np.linalg.norm(points - points[code[seed_row]], axis=1) + tie)
+    kept[code[seed_row]] = True
+
+    # Two copies of a row are as good as many: either way it ties with its twin.
+    owner = np.repeat(np.flatnonzero(kept), np.bincount(code)[kept].clip(max=2))
+    if len(owner) > 2:
+        index = NearestNeighbors(n_neighbors=3).fit(points[owner])
+
+        def only_nearest(rows: np.ndarray) -> np.ndarray:
+            distances, found = index.kneighbors(points[owner[rows]])
+            other = np.where(found[:, 0] == rows, found[:, 1], found[:, 0])
+            return np.where(distances[:, 2] > distances[:, 1] + tie, other, -1)
+
+        origins = np.flatnonzero(is_rare[owner])
+        partners = only_nearest(origins)
+        opposed = (partners >= 0) & ~is_rare[owner[partners]]
+        if opposed.any():
+            linked = partners[opposed][only_nearest(partners[opposed]) == origins[opposed]]
+            kept[owner[linked]] = False
+    return kept[code]
+
+
+class UndersampledClassifier(BinaryClassifier):
+    """Fit `estimator` on the rows that `sampler` keeps, and bring its risks back to the prevalence of all rows.
+
+    Parameters
+    ----------
+    estimator : a classifier
+    sampler : anything whose `fit` sets `sample_indices_`; by default, `OneSidedUndersampler()`
+    correct : bool
+        Apply Saerens' prior correction. Without it, risks are too high.
+    random_state : int or None
+        Seeds `estimator` if it has no seed of its own.
+    """
+
+    __metadata_request__fit: ClassVar = {"groups": True}
+
+    def __init__(
+        self, estimator: BaseEstimator, sampler: Any = None, correct: bool = True, random_state: Any = 0
+    ) -> None:
+        self.estimator = estimator
+        self.sampler = sampler
+        self.correct = correct
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        X, outcome = handed_on(self, X, fitting=True), self._encode(y)
+        check_consistent_length(X, outcome)
+        rows = clone(self.sampler or OneSidedUndersampler()).fit(X, outcome).sample_indices_
+        codes, seed = group_codes(groups, len(outcome)), check_random_state(self.random_state).randint(2**31 - 1)
+        self.estimator_ = fit_for_risk(self.estimator, _safe_indexing(X, rows), outcome[rows], codes[rows], seed)
+        self.sample_indices_, self.sample_prevalence_, self.prevalence_ = rows, outcome[rows].mean(), outcome.mean()
+        return self
+
+    def _risk(self, X: Any) -> np.ndarray:
+        check_is_fitted(self, "estimator_")
+        risk = self.estimator_.predict_proba(handed_on(self, X))[:, 1]
+        return prior_correction(risk, self.sample_prevalence_, self.prevalence_) if self.correct else risk
