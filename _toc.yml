@@ -7,6 +7,7 @@ parts:
       - file: notebooks/diabetes_pcvm
       - file: notebooks/matched_ann
       - file: notebooks/claims_superlearner
+      - file: notebooks/infection_tsdpso
   - caption: Reading the book
     chapters:
       - file: book/verdicts
@@ -18,6 +19,7 @@ parts:
       - file: book/ann_ensemble
       - file: book/super_learner
       - file: book/rare_outcomes
+      - file: notebooks/swarm
   - caption: Using it
     chapters:
       - file: book/commands

@@ -73,8 +73,8 @@ from xgboost import XGBClassifier
 
 from fracturebook.cohort import load_cohort
 from fracturebook.data import assumptions, claims, nhanes, public, published_table
-from fracturebook.evaluation import BASE_RATE, USUAL, cross_validate, make_folds, prepared, repeat
-from fracturebook.metrics import auc, auc_interval, compare_auc, hosmer_lemeshow, prior_correction
+from fracturebook.evaluation import BASE_RATE, USUAL, cross_validate, held_out_summary, make_folds, prepared, repeat
+from fracturebook.metrics import auc, auc_interval, hosmer_lemeshow, prior_correction
 from fracturebook.models import (
     OneSidedUndersampler,
     RUSBoostClassifier,
@@ -412,15 +412,7 @@ if not own:
 # %% tags=["setup"]
 gains = {}
 for world, (cohort, y, table) in worlds.items():
-    tested_models = {name: compare_auc(y, table[name], table["Forward"]) for name in ("Super learner", "XGBoost")}
-    lines = {
-        name: {"AUC": areas(y, table[name], "AUC")["AUC"]} | brier(y, table[name])
-        for name in ["Forward", *tested_models]
-    }
-    for name, test in tested_models.items():
-        gap = lines[name]["AUC"][0] - lines["Forward"]["AUC"][0]
-        lines[name]["AUC difference"] = gap, abs(gap / test.z) if test.z else 0
-    gains[world] = with_errors(lines)
+    gains[world] = held_out_summary(y, table[["Forward", "Super learner", "XGBoost"]], "Forward", y.mean())
     chapter.table(
         f"World: {world}",
         gains[world],

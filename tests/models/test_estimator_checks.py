@@ -42,6 +42,7 @@ class OneSetRegression(models.ConditionalLogisticRegression):
 
 
 ESTIMATORS = [
+    models.TSDPSOSVC((0.1, 10), cv=2, n_particles=4, max_evaluations=6, n_jobs=1),
     models.StepwiseLogisticRegression(),
     models.RUSBoostClassifier(5),
     models.OneSidedUndersampler(),

@@ -36,3 +36,18 @@ def glow(matched: bool = False) -> Cohort:
     X = table.astype({column: "str" if table[column].dtype == "category" else float for column in table})
     title = "GLOW, matched pairs" if matched else "GLOW, 500 women"
     return Cohort(title, X.reset_index(drop=True), y, sets=sets, sampled_on_outcome=True)
+
+
+def bacteremia() -> Cohort:
+    """Patients with a suspected bloodstream infection. The outcome is a positive blood culture."""
+    table = pd.read_csv(locate("Bacteremia_public_S2.csv")).drop(columns="ID").rename(columns={"AGE": "Age"})
+    y = (table.pop("BloodCulture") == "yes").to_numpy(dtype=int)
+    return Cohort("Bacteremia", table, y)
+
+
+def breast_cancer() -> Cohort:
+    """Biopsies of breast masses. The outcome is malignancy."""
+    from sklearn.datasets import load_breast_cancer  # slow to import
+
+    X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    return Cohort("Breast cancer", X, 1 - benign.to_numpy())

@@ -1,5 +1,6 @@
 """The one fair protocol: every learned step inside the folds, and a model with no predictors beside the rest."""
 
+from fracturebook.evaluation.held_out import held_out_summary
 from fracturebook.evaluation.out_of_fold import BASE_RATE, USUAL, OutOfFold, cross_validate, within_sets
 from fracturebook.evaluation.preparation import prepared
 from fracturebook.evaluation.repeats import repeat
@@ -11,6 +12,7 @@ __all__ = [
     "OutOfFold",
     "cross_validate",
     "fit_for_risk",
+    "held_out_summary",
     "make_folds",
     "prepared",
     "repeat",

@@ -78,7 +78,7 @@ class OutOfFold:
             for measure in measures:
                 interval = self._interval(self.by_fold(name, measure))[:3]
                 lines[name, measure] = interval if measure in UNBOUNDED else np.clip(interval, 0, 1)
-        return _table(lines, ["ours", "low", "high"])
+        return estimates_table(lines, ["ours", "low", "high"])
 
     def compare(self, reference: str, measure: str = "AUC") -> pd.DataFrame:
         """Each model's gain on `reference`, fold by fold, with Holm-adjusted two-sided p-values."""
@@ -88,7 +88,7 @@ class OutOfFold:
             for name in self.predictions
             if name not in (reference, BASE_RATE)
         }
-        table = _table(lines, ["ours", "low", "high", "p_value"])
+        table = estimates_table(lines, ["ours", "low", "high", "p_value"])
         return table.assign(p_value=multipletests(table["p_value"], method="holm")[1]) if lines else table
 
     def _interval(self, values: np.ndarray) -> tuple[float, float, float, float]:
@@ -100,7 +100,7 @@ class OutOfFold:
         return mean, mean - margin, mean + margin, p_value
 
 
-def _table(lines: Mapping[tuple[str, str], Any], columns: list[str]) -> pd.DataFrame:
+def estimates_table(lines: Mapping[tuple[str, str], Any], columns: list[str]) -> pd.DataFrame:
     index = pd.MultiIndex.from_tuples(list(lines), names=["row", "measure"])
     return pd.DataFrame(list(lines.values()), index=index, columns=columns, dtype=float)
 

@@ -53,6 +53,14 @@ def fit_logistic(
     return maximise(objective, np.zeros(design.shape[1]) if start is None else start)
 
 
+def platt(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The intercept and slope that turn scores into log-odds. Softened outcomes keep them finite under separation."""
+    cases, centre, spread = y.sum(), scores.mean(), scores.std() or 1
+    softened = np.where(y, (cases + 1) / (cases + 2), 1 / (len(y) - cases + 2))
+    intercept, slope = fit_logistic(np.column_stack([np.ones(len(y)), (scores - centre) / spread]), softened).coef
+    return np.array([intercept - slope * centre / spread, slope / spread])
+
+
 def softplus(values: np.ndarray) -> np.ndarray:
     """log(1 + exp(values)). Several times faster than `np.logaddexp`, which is not vectorised."""
     return np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values)))

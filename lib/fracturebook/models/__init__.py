@@ -8,9 +8,12 @@ from fracturebook.models.pcvm import PCVMClassifier
 from fracturebook.models.rusboost import RUSBoostClassifier
 from fracturebook.models.stepwise import StepwiseLogisticRegression
 from fracturebook.models.super_learner import SuperLearner
+from fracturebook.models.swarm import tsdpso
+from fracturebook.models.swarm_svc import TSDPSOSVC
 from fracturebook.models.undersampling import OneSidedUndersampler, UndersampledClassifier
 
 __all__ = [
+    "TSDPSOSVC",
     "ANNEnsembleClassifier",
     "ConditionalLogisticRegression",
     "FuzzyRuleClassifier",
@@ -22,5 +25,6 @@ __all__ = [
     "SuperLearner",
     "UndersampledClassifier",
     "forward_stepwise",
+    "tsdpso",
     "univariate_screen",
 ]

@@ -52,6 +52,13 @@ def inner_folds(
     return make_folds(y, groups, min(n_splits, max(scarcest, 2)), n_repeats, random_state)
 
 
+def stratified_sample(y: np.ndarray, size: int, generator: np.random.RandomState) -> np.ndarray:
+    """The positions of about `size` rows, in proportion, except that a rare class gets up to a twentieth."""
+    rare, common = sorted((generator.permutation(np.flatnonzero(y == side)) for side in (0, 1)), key=len)
+    rare = rare[: max(round(size * len(rare) / len(y)), size // 20, 2)]
+    return np.sort(np.concatenate([rare, common[: size - len(rare)]]))
+
+
 def _scarcest(event: np.ndarray, codes: np.ndarray) -> int:
     return int(min(np.count_nonzero(np.bincount(codes[side])) for side in (event, ~event)))
 

@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.metrics.likelihood import fit_logistic
+from fracturebook.metrics.likelihood import platt
 from fracturebook.models.base import BinaryClassifier, distinct_rows, one_blas_thread
 
 
@@ -47,18 +47,14 @@ class RUSBoostClassifier(BinaryClassifier):
         values = self.scaler_.fit_transform(values)
         with one_blas_thread():
             self._boost(values, outcome, check_random_state(self.random_state))
-            votes = self._vote(values)
-        # Platt's softened outcomes keep the curve finite when the votes separate the classes.
-        cases, controls = outcome.sum(), len(outcome) - outcome.sum()
-        softened = np.where(outcome, (cases + 1) / (cases + 2), 1 / (controls + 2))
-        self.link_ = fit_logistic(np.column_stack([np.ones(len(votes)), votes - 0.5]), softened).coef
+            self.link_ = platt(self._vote(values), outcome)
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """The log-odds of the risk."""
         check_is_fitted(self)
         values = self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))
-        return self.link_[0] + self.link_[1] * (self._vote(values) - 0.5)
+        return self.link_[0] + self.link_[1] * self._vote(values)
 
     def _risk(self, X: ArrayLike) -> np.ndarray:
         return expit(self.decision_function(X))

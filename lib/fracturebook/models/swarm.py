@@ -1,0 +1,211 @@
+"""Particle swarm optimisation with traction and switching delay (TSDPSO). Equation numbers are the paper's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf, isfinite
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import Bounds, OptimizeResult
+from scipy.spatial.distance import cdist
+
+STATE_NAMES = ("convergence", "exploration", "development", "jump out")
+# For each state: c1, c2, and whether the personal and the global best are delayed. The paper's table is lost; these
+# are assumed, after the switching delayed PSO on which it builds.
+STATES = ((2.0, 2.0, False, False), (2.2, 1.8, False, True), (2.1, 1.9, True, False), (1.8, 2.2, True, True))
+STAY = 0.9  # x in Eq. 13
+TRAPPED_AFTER = 10
+
+
+@dataclass
+class Swarm:
+    low: np.ndarray
+    high: np.ndarray
+    max_speed: np.ndarray
+    positions: np.ndarray
+    velocities: np.ndarray
+    values: list[float]
+    best_values: list[float]
+    bests: list[np.ndarray]  # every particle's best position, after each iteration
+    leaders: list[int]  # whose best was the swarm's, after each iteration
+    improved: list[int]  # the iteration in which each particle last improved
+
+    def __post_init__(self) -> None:
+        self._terms, self._min_speed = np.empty((3, *self.positions.shape)), -self.max_speed
+        self._pulls, self._flat = self._terms[:2], self._terms.reshape(3, -1)
+        self._ones = np.ones(len(self.positions))
+
+    def evolution_factor(self) -> float:
+        """Eq. 10 and 11: 0 when the leader is the most central particle, and 1 when it is the most remote."""
+        remoteness = cdist(self.positions, self.positions).dot(self._ones).tolist()
+        least, most = min(remoteness), max(remoteness)
+        return (remoteness[self.leaders[-1]] - least) / (most - least) if most > least else 0.0
+
+    def move(
+        self,
+        inertia: float,
+        c1: float,
+        c2: float,
+        own_time: int,
+        swarm_time: int,
+        draws: np.ndarray,
+        pulls: list[float],
+    ) -> None:
+        """Eq. 7 and 8, toward the bests as they stood at the two times.
+
+        `draws` holds r1 and r2 for each particle and dimension. `pulls` holds traction's draw for each particle.
+        """
+        own, leader = self.bests[own_time], self.bests[swarm_time][self.leaders[swarm_time]]
+        # One product sums the three terms; at this size, the number of NumPy calls is what takes the time.
+        terms = self._terms
+        np.subtract(own, self.positions, out=terms[0])
+        np.subtract(leader, self.positions, out=terms[1])
+        np.multiply(self._pulls, draws, out=self._pulls)
+        terms[2] = self.velocities
+        velocities = np.array((c1, c2, inertia)).dot(self._flat).reshape(own.shape)
+        if pulls and (factors := self._traction(pulls)):
+            velocities += np.array(factors)[:, None] * (own[self.leaders[own_time]] - own)
+        np.minimum(np.maximum(velocities, self._min_speed, out=velocities), self.max_speed, out=velocities)
+        moved = np.add(self.positions, velocities, out=velocities)
+        np.minimum(np.maximum(moved, self.low, out=moved), self.high, out=moved)
+        # The velocity is the distance actually covered, so that a wall stops a particle.
+        self.velocities, self.positions = moved - self.positions, moved
+
+    def remember(self, values: list[float]) -> None:
+        self.values, bests = values, self.bests[-1].copy()
+        for particle, value in enumerate(values):
+            if value < self.best_values[particle]:
+                self.best_values[particle], self.improved[particle] = value, len(self.bests)
+                bests[particle] = self.positions[particle]
+        self.bests.append(bests)
+        self.leaders.append(self.best_values.index(min(self.best_values)))
+
+    def _traction(self, pulls: list[float]) -> list[float]:
+        """Eq. 15's factor for each trapped particle that is worse than the mean, or nothing if there is none."""
+        finite = self.values if inf not in self.values else [value for value in self.values if value < inf] or [0.0]
+        least, mean, stale = min(finite), sum(finite) / len(finite), len(self.bests) - TRAPPED_AFTER
+        if mean <= least or min(self.improved) >= stale:
+            return []
+        factors = [
+            pull * (value - least) / (mean - least) if improved < stale and mean < value < inf else 0.0
+            for value, improved, pull in zip(self.values, self.improved, pulls, strict=True)
+        ]
+        return factors if any(factors) else []
+
+
+def next_state(factor: float, draw: float) -> int:
+    """Eq. 12 gives the state, from 0. With a `draw` above `STAY`, Eq. 13 moves it to a neighbour."""
+    state = (factor > 0.25) + (factor > 0.5) + (factor > 0.75)
+    if draw < STAY:
+        return state
+    return state + 1 if state == 0 or (state < 3 and draw >= (1 + STAY) / 2) else state - 1
+
+
+def tsdpso(
+    func: Callable[[np.ndarray], ArrayLike],
+    bounds: Any,
+    n_particles: int = 20,
+    max_iter: int = 500,
+    random_state: Any = None,
+    *,
+    delay: bool = True,
+    switching: bool = True,
+    traction: bool = True,
+    adaptive: bool = True,
+    inertia: float = 0.9,
+    acceleration: float = 2.0,
+    max_speed: ArrayLike | None = None,
+    tol: float = 0.0,
+    patience: int = 10,
+    callback: Callable[[Swarm], Any] | None = None,
+) -> OptimizeResult:
+    """Minimise `func` within `bounds`. With the four switches off, this is plain particle swarm optimisation.
+
+    Parameters
+    ----------
+    func : maps positions of shape (particles, dims) to values of shape (particles,)
+        NaN and infinite values count as the worst possible.
+    bounds : a (low, high) pair for each dimension, or `scipy.optimize.Bounds`
+    delay, switching, traction : bool
+        Follow bests from a random earlier iteration; let the state jump to a neighbour; pull trapped particles.
+    adaptive : bool
+        Let the swarm's spread set the inertia and the accelerations. If not, they are `inertia` and `acceleration`.
+    max_speed : float or one for each dimension, optional
+        The default is 4% of each range; `np.inf` is no limit.
+    tol, patience
+        Stop when the best has improved by less than `tol` over `patience` iterations.
+    callback : called with the swarm after each iteration; a true result stops the search
+
+    Returns
+    -------
+    OptimizeResult
+        `x`, `fun`, `nit`, `nfev`, `success` and `message`; `history`, the best value at the start and after each
+        iteration; and `states`, from 1 to 4.
+
+    Examples
+    --------
+    >>> tsdpso(lambda x: ((x - 1) ** 2).sum(axis=1), [(-5, 5)] * 2, random_state=0).x.round(3)
+    array([1., 1.])
+    """
+    low, high = _checked_bounds(bounds)
+    if n_particles < 2 or max_iter < 0 or patience < 1:
+        raise ValueError("n_particles must be at least 2, patience at least 1, and max_iter at least 0.")
+    speed = np.broadcast_to((high - low) / 25 if max_speed is None else max_speed, low.shape).astype(float)
+    if not ((speed > 0) | (low == high)).all():
+        raise ValueError("max_speed must be above 0.")
+    generator, shape = np.random.default_rng(random_state), (n_particles, len(low))
+
+    def evaluate(positions: np.ndarray) -> list[float]:
+        values = np.asarray(func(positions.copy()), dtype=float)
+        if values.shape != shape[:1]:
+            raise ValueError(f"func must return one value for each particle, of shape {shape[:1]}, not {values.shape}.")
+        return listed if isfinite(sum(listed := values.tolist())) else [v if isfinite(v) else inf for v in listed]
+
+    start = generator.uniform(low, high, shape)
+    values = evaluate(start)
+    low, high, speed = (np.tile(limit, (n_particles, 1)) for limit in (low, high, speed))  # spares broadcasting later
+    leaders = [values.index(min(values))]
+    swarm = Swarm(low, high, speed, start, np.zeros(shape), values, values.copy(), [start], leaders, [0] * n_particles)
+    history, states, message = [min(values)], [], "The last iteration was reached."
+
+    for now in range(max_iter):
+        switch, own_delay, swarm_delay, *pulls = generator.random(3 + n_particles).tolist()
+        factor = swarm.evolution_factor() if adaptive or delay else 0.0
+        states.append(next_state(factor, switch * switching))
+        c1, c2, own_delayed, swarm_delayed = STATES[states[-1]]
+        weights = (0.5 * factor + 0.4, c1, c2) if adaptive and now else (inertia, acceleration, acceleration)  # Eq. 14
+        own_time = int(own_delay * (now + 1)) if delay and own_delayed else now
+        swarm_time = int(swarm_delay * (now + 1)) if delay and swarm_delayed else now
+        swarm.move(*weights, own_time, swarm_time, generator.random((2, *shape)), pulls if traction else [])
+        swarm.remember(evaluate(swarm.positions))
+        history.append(swarm.best_values[swarm.leaders[-1]])
+        if callback and callback(swarm):
+            message = "The callback stopped the search."
+            break
+        if len(history) > patience and history[-patience - 1] - history[-1] < tol:
+            message = "The best value stalled."
+            break
+
+    found = bool(np.isfinite(history[-1]))
+    return OptimizeResult(
+        x=swarm.bests[-1][swarm.leaders[-1]],
+        fun=history[-1],
+        nit=len(states),
+        nfev=n_particles * len(history),
+        success=found,
+        message=message if found else "func never returned a finite value.",
+        history=np.array(history),
+        states=np.array(states, dtype=int) + 1,
+    )
+
+
+def _checked_bounds(bounds: Any) -> tuple[np.ndarray, np.ndarray]:
+    try:
+        low, high = np.asarray(np.c_[bounds.lb, bounds.ub] if isinstance(bounds, Bounds) else bounds, dtype=float).T
+        valid = low.ndim == 1 and len(low) and np.isfinite([low, high]).all() and (low <= high).all()
+    except (TypeError, ValueError):
+        valid = False
+    if not valid:
+        raise ValueError("bounds must hold a finite (low, high) pair for each dimension, with low no more than high.")
+    return low, high

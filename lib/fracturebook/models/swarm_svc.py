@@ -1,0 +1,227 @@
+"""An RBF support vector classifier whose C and gamma are found by TSDPSO."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike
+from scipy.special import expit
+from sklearn import config_context
+from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
+from sklearn.svm import SVC
+from sklearn.utils import check_random_state, gen_batches
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from fracturebook.metrics import auc
+from fracturebook.metrics.checks import group_codes
+from fracturebook.metrics.likelihood import platt
+from fracturebook.models.base import BinaryClassifier, one_blas_thread
+from fracturebook.models.folds import Split, inner_folds, stratified_sample
+from fracturebook.models.swarm import tsdpso
+
+Point = tuple[float, ...]  # log10 of C and of gamma
+
+
+class TSDPSOSVC(BinaryClassifier):
+    """Search C and gamma by cross-validated AUC, refit on all rows, and calibrate on out-of-fold scores.
+
+    The swarm searches on a sample. A few steps from its best point are then tried on all rows. Columns are
+    used as given, so scale them first. `TSDPSOSVC.literal()` is the paper's search, with no shortcut.
+
+    Parameters
+    ----------
+    C_range, gamma_range : (low, high)
+        Searched on a log scale. By default gamma runs from 0.001 to 10 times scikit-learn's "scale".
+    cv : int
+        Folds for the search. They keep `groups` whole.
+    search_rows : int or None
+        The size of the sample. None is all rows, and needs memory for three matrices of rows by rows for each job.
+    max_evaluations : int or None
+        The most distinct points that the swarm may score.
+    resolution : float
+        Points are rounded to this many powers of ten, and none is scored twice.
+    n_refinements : int
+        How many such steps, if the swarm saw only a sample.
+    n_particles, max_iter, tol, patience
+        As in `tsdpso`.
+    n_jobs : int
+        Threads.
+    random_state : int or None
+
+    Attributes
+    ----------
+    best_params_ : {"C": ..., "gamma": ...}
+    best_score_ : the winner's cross-validated AUC, which flatters because it won
+    best_estimator_ : the SVC, fitted on all rows
+    cv_results_ : every point that the swarm scored
+    """
+
+    __metadata_request__fit: ClassVar = {"groups": True}
+    _parameter_constraints: ClassVar = {
+        "cv": [Interval(Integral, 2, None, closed="left")],
+        "search_rows": [None, Interval(Integral, 20, None, closed="left")],
+        "max_evaluations": [None, Interval(Integral, 1, None, closed="left")],
+        "resolution": [Interval(Real, 0, 1, closed="both")],
+        "n_refinements": [Interval(Integral, 0, None, closed="left")],
+    }
+
+    def __init__(
+        self,
+        C_range: tuple[float, float] = (0.01, 1000.0),
+        gamma_range: tuple[float, float] | None = None,
+        *,
+        cv: int = 5,
+        search_rows: int | None = 1000,
+        max_evaluations: int | None = 100,
+        resolution: float = 0.25,
+        n_refinements: int = 4,
+        n_particles: int = 20,
+        max_iter: int = 500,
+        tol: float = 1e-3,
+        patience: int = 3,
+        n_jobs: int = -1,
+        random_state: Any = 0,
+    ) -> None:
+        self.C_range = C_range
+        self.gamma_range = gamma_range
+        self.cv = cv
+        self.search_rows = search_rows
+        self.max_evaluations = max_evaluations
+        self.resolution = resolution
+        self.n_refinements = n_refinements
+        self.n_particles = n_particles
+        self.max_iter = max_iter
+        self.tol = tol
+        self.patience = patience
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    @classmethod
+    def literal(cls, **settings: Any) -> Self:
+        """Every particle scored by ten folds on all rows, until the best has stalled for ten iterations."""
+        paper: dict[str, Any] = {
+            "cv": 10,
+            "search_rows": None,
+            "max_evaluations": None,
+            "resolution": 0.0,
+            "patience": 10,
+        }
+        return cls(**paper | settings)
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        self._validate_params()
+        values, labels = validate_data(self, X, y, dtype=np.float64)
+        outcome, generator = self._encode(labels), check_random_state(self.random_state)
+        codes = group_codes(groups, len(outcome))
+        rows = stratified_sample(outcome, self.search_rows or len(outcome), generator)
+        bounds = self._bounds(values)
+        with one_blas_thread(), Parallel(self.n_jobs, require="sharedmem") as threads:
+            folds = inner_folds(outcome[rows], codes[rows], self.cv, random_state=generator)
+            scored = self._search(values[rows], outcome[rows], folds, bounds, generator, threads)
+            folds = inner_folds(outcome, codes, 3, random_state=generator)
+
+            @cache
+            def held_out(point: Point) -> list[np.ndarray]:
+                return threads(delayed(_held_out)(point, values, outcome, fold) for fold in folds)
+
+            best = max(scored, key=scored.__getitem__)
+            if len(rows) < len(outcome):
+                best = self._refine(best, lambda point: _mean_auc(outcome, folds, held_out(point)), bounds)
+            self.link_ = platt(np.concatenate(held_out(best)), outcome[np.concatenate([test for _, test in folds])])
+        self.best_params_, self.best_score_ = _settings(best), _mean_auc(outcome, folds, held_out(best))
+        self.best_estimator_ = SVC(**self.best_params_).fit(values, outcome)
+        self.cv_results_ = pd.DataFrame([_settings(point) | {"auc": area} for point, area in scored.items()])
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The log-odds of the calibrated risk."""
+        check_is_fitted(self)
+        margins = _margins(self.best_estimator_, validate_data(self, X, dtype=np.float64, reset=False))
+        return self.link_[0] + self.link_[1] * margins
+
+    def _risk(self, X: ArrayLike) -> np.ndarray:
+        return expit(self.decision_function(X))
+
+    def _bounds(self, values: np.ndarray) -> np.ndarray:
+        scale = 1 / (values.var(axis=0).sum() or 1)
+        ranges = np.array([self.C_range, self.gamma_range or (scale / 1000, scale * 10)], dtype=float)
+        if not (ranges > 0).all():
+            raise ValueError("C_range and gamma_range must each be a pair of positive numbers.")
+        return np.log10(ranges)
+
+    def _search(
+        self,
+        values: np.ndarray,
+        y: np.ndarray,
+        folds: list[Split],
+        bounds: np.ndarray,
+        generator: np.random.RandomState,
+        threads: Parallel,
+    ) -> dict[Point, float]:
+        budget = self.max_evaluations or np.inf
+        distances = euclidean_distances(values - values.mean(axis=0), squared=True)  # once, for every fit
+        scored: dict[Point, float] = {}
+
+        def loss(positions: np.ndarray) -> list[float]:
+            if self.resolution:
+                positions = (np.round(positions / self.resolution) * self.resolution).clip(*bounds.T)
+            points = [tuple(position) for position in positions.tolist()]
+            new = [point for point in dict.fromkeys(points) if point not in scored]
+            new = [point for count, point in enumerate(new) if len(scored) + count < budget]
+            scored.update(zip(new, threads(delayed(_score)(point, distances, y, folds) for point in new), strict=True))
+            return [-scored.get(point, np.nan) for point in points]
+
+        stopping: dict[str, Any] = {
+            "tol": self.tol,
+            "patience": self.patience,
+            "callback": lambda _: len(scored) >= budget,
+        }
+        seed = generator.randint(2**31 - 1)
+        self.n_iter_ = tsdpso(loss, bounds, self.n_particles, self.max_iter, seed, max_speed=4, **stopping).nit
+        return scored
+
+    def _refine(self, best: Point, score: Callable[[Point], float], bounds: np.ndarray) -> Point:
+        """Step on while it helps. More rows tend to favour a narrower kernel and a lower C, so try those first."""
+        tried = {best}
+        for step in ((0, 0.5), (-1, 0), (1, 0), (0, -0.5)):
+            while len(tried) <= self.n_refinements:
+                point = tuple(np.add(best, step).clip(*bounds.T).tolist())
+                tried.add(point)
+                if score(point) <= score(best) + self.tol / 2:
+                    break
+                best = point
+        return best
+
+
+def _settings(point: Point) -> dict[str, float]:
+    return {"C": 10 ** point[0], "gamma": 10 ** point[1]}
+
+
+def _mean_auc(y: np.ndarray, folds: list[Split], scores: Sequence[np.ndarray]) -> float:
+    return float(np.mean([auc(y[test], score) for (_, test), score in zip(folds, scores, strict=True)]))
+
+
+def _score(point: Point, distances: np.ndarray, y: np.ndarray, folds: list[Split]) -> float:
+    kernel, scores = np.exp(-(10 ** point[1]) * distances), []
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        for train, test in folds:
+            model = SVC(C=10 ** point[0], kernel="precomputed").fit(kernel[train].take(train, axis=1), y[train])
+            scores.append(model.dual_coef_[0] @ kernel[train[model.support_]].take(test, axis=1))
+    return _mean_auc(y, folds, scores)
+
+
+def _held_out(point: Point, values: np.ndarray, y: np.ndarray, fold: Split) -> np.ndarray:
+    return _margins(SVC(**_settings(point)).fit(values[fold[0]], y[fold[0]]), values[fold[1]])
+
+
+def _margins(model: SVC, values: np.ndarray) -> np.ndarray:
+    """`model.decision_function`, by matrix products: about ten times faster than libsvm's loop."""
+    centre = model.support_vectors_.mean(axis=0)
+    vectors = model.support_vectors_ - centre
+    kernels = (rbf_kernel(values[rows] - centre, vectors, gamma=model.gamma) for rows in gen_batches(len(values), 500))
+    return np.concatenate([kernel @ model.dual_coef_[0] for kernel in kernels]) + model.intercept_[0]

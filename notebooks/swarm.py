@@ -1,0 +1,98 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: profiles,-jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # TSDPSO and TSDPSO-SVM
+#
+# `tsdpso` minimises a function with a swarm of guesses, or *particles*. Each keeps some of its speed, and is drawn toward
+# its own best place $p$ and the swarm's best $g$, by random amounts:
+#
+# $$v \leftarrow \omega v + c_1 r_1 (p - x) + c_2 r_2 (g - x)$$
+#
+# How far the leading particle is from the others sets the inertia $\omega$ and one of four states.
+
+# %% tags=["parameters"]
+from fracturebook.parameters import Profile, Seed
+
+profile: Profile = "quick"
+seed: Seed = 0
+
+# %%
+from fracturebook.data.landscapes import rastrigin
+from fracturebook.models import tsdpso
+
+places = []
+result = tsdpso(
+    rastrigin,
+    [(-5.12, 5.12)] * 2,
+    max_iter=60,
+    random_state=seed,
+    callback=lambda swarm: places.append(swarm.positions),
+)
+
+# %% tags=["setup"]
+from fracturebook.models.swarm import STATE_NAMES
+from fracturebook.report import figures, illustrate
+
+with figures.panel("The swarm", "First coordinate", "Second coordinate") as swarm_axes:
+    for moves, style in zip((1, 10, 60), figures.styles(), strict=False):
+        swarm_axes.plot(*places[moves - 1].T, label=f"After move {moves}", **style | {"linestyle": ""})
+with figures.panel("Its states", "Move") as state_axes:
+    state_axes.step(range(1, 61), result.states, where="mid", color="black")
+    state_axes.set_yticks([1, 2, 3, 4], STATE_NAMES)
+caption = f"On a bumpy function with its minimum of 0 at the centre, the swarm gathers, and reaches {result.fun:.2g}."
+illustrate("A search", [swarm_axes.figure, state_axes.figure], caption)
+
+# %% [markdown]
+# ## What we had to assume
+#
+# The [paper](infection_tsdpso.ipynb)'s table of settings is lost. These follow the switching delayed swarm on which it
+# builds.
+#
+# | State | The leader is | $c_1$ | $c_2$ | Own best | Swarm's best |
+# |---|---|---|---|---|---|
+# | Convergence | central | 2.0 | 2.0 | current | current |
+# | Exploration | near the centre | 2.2 | 1.8 | current | delayed |
+# | Development | further out | 2.1 | 1.9 | delayed | current |
+# | Jump out | remote | 1.8 | 2.2 | delayed | delayed |
+#
+# - A delayed best is taken from a uniformly drawn earlier move.
+# - One time in ten the state switches to a neighbouring one.
+# - Traction pulls particles that are worse than the mean and have not improved for ten moves.
+# - Particles start at rest, and a wall stops them.
+#
+# `delay`, `switching`, `traction` and `adaptive` each turn a part off. With all four off it is the plain particle swarm.
+# The paper's speed limit is `max_speed=4`; our default is 4% of each range, so that it suits any units.
+#
+# ## Tuning an SVM with it
+
+# %%
+from fracturebook.data.public import pima
+from fracturebook.evaluation import prepared
+from fracturebook.models import TSDPSOSVC
+from fracturebook.report import say
+
+women = pima()
+model = prepared(TSDPSOSVC(random_state=seed)).fit(women.X, women.y)
+say("It chose C = {C:.3g} and gamma = {gamma:.3g}.".format(**model[-1].best_params_))
+
+# %% [markdown]
+# `TSDPSOSVC` searches the logarithms of C and gamma for the best cross-validated AUC, refits on all rows, and calibrates
+# its probabilities on out-of-fold scores. It does not scale the columns; `prepared` does.
+#
+# To be quick, the swarm works on 1,000 rows, computes their distances once, and never scores nearby points twice. The
+# best setting for a sample may not be the best for all rows, so up to four steps from it are then tried on everyone.
+# `TSDPSOSVC.literal()` takes no shortcut, and can run for hours on thousands of rows.
