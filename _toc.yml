@@ -8,6 +8,7 @@ parts:
       - file: notebooks/matched_ann
       - file: notebooks/claims_superlearner
       - file: notebooks/infection_tsdpso
+      - file: notebooks/synthesis
   - caption: Reading the book
     chapters:
       - file: book/verdicts
@@ -22,5 +23,7 @@ parts:
       - file: notebooks/swarm
   - caption: Using it
     chapters:
+      - file: book/your_cohort
       - file: book/commands
+      - file: book/speed
       - file: book/contributing

@@ -269,6 +269,12 @@ record = duels.iloc[:, -3:].groupby(duels["rival"] + ", " + duels["place"], sort
 chapter.table(
     "Wins and losses", exact(record), "Of six functions, by Mann-Whitney tests with Holm's correction.", "own-data"
 )
+helped = record.loc[[f"{name}, centred" for name in ablations]]
+say(
+    "Removing a part makes the swarm clearly better on this many of the six functions: "
+    + ", ".join(f"{name.split()[1][:-1]} {count}" for name, count in helped["TSDPSO loses"].items())
+    + ". How long the delays are is our assumption, so the authors' own settings might do better."
+)
 
 # %% [markdown]
 # ### The five models
@@ -372,7 +378,7 @@ panels = [
 chapter.figure(
     "Fig. 3",
     panels,
-    f"Left, on {len(few.y):,} patients. Right: the bend shows the number of hidden traits, which we chose.",
+    f"Left, on {len(few.y):,} patients. Right: in our simulation, the bend shows how many hidden traits we chose.",
 )
 nine = {"Top nine": variance[:9].sum(), "Top nine: of the 22 alone": variance[:9].sum() / variance.sum()}
 chapter.table(
@@ -510,15 +516,10 @@ others = {
     "Components as a share of features": value["Components"] / value["Features"],
     "Lower end of the scale": 0,  # Eq. 16 subtracts the minimum
     "Within one SD, %": 100 * inside,
-    "Features": infection.simulate(seed, separation).X.shape[1],
-    "Components": round(value["Components as a share of features"] * value["Features"]),
 }
-chapter.table(
-    "Text: the settings",
-    exact({row: {"Value": number} for row, number in others.items()}),
-    "Its Eq. 16 scales to 0–1, and its text also to −1–1.",
-    "arithmetic",
-)
+given = exact(text.loc[["Features", "Components"], ["Value"]]).assign(run_low=np.nan, run_high=np.nan)
+settings = pd.concat([given, exact({row: {"Value": number} for row, number in others.items()})])
+chapter.table("Text: the settings", settings, "Its Eq. 16 scales from 0, and its text also from −1.", "arithmetic")
 best, worst = text.loc[["Best earlier test", "Worst earlier test"], "Accuracy, %"]
 gain = chapter.printed("Text", "Best earlier test", "Gain, points")
 implied = through_rounding("Worst earlier test", "Gain, points", lambda gain: best + gain - worst, gain)
@@ -706,7 +707,8 @@ X, train, test, _ = reduced(patients, seed)
 longer = five_models(len(train), X.shape[1])["XGBoost"].set_params(n_estimators=200).fit(X[train], patients.y[train])
 say(
     f"Its AUC goes from {auc(y_test, test_risks['XGBoost']):.3f} to {auc(y_test, longer.predict_proba(X[test])[:, 1]):.3f}, "
-    f"against {auc(y_test, test_risks[OURS]):.3f}. At a learning rate of 0.1, ten rounds stop long before it has learned."
+    f"against {auc(y_test, test_risks[OURS]):.3f}. Ten slow rounds give timid probabilities, but "
+    "AUC sees only ranks. A setting that looks unfair may be harmless, and only tuning can tell."
 )
 
 # %% [markdown]

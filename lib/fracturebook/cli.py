@@ -13,7 +13,7 @@ PROFILES = ("quick", "standard", "full")
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="fracturebook", description="Build the book, or run a part of it.")
+    parser = argparse.ArgumentParser(prog="fracturebook", description="Build the book, or use its methods.")
     commands = parser.add_subparsers(dest="command", required=True)
 
     build = commands.add_parser("build", help="execute the chapters that changed and render the book")
@@ -33,6 +33,26 @@ def _parser() -> argparse.ArgumentParser:
 
     fetch = commands.add_parser("fetch", help="download the public data sets")
     fetch.add_argument("--from", dest="mirror", type=Path, metavar="DIR", help="copy them from a folder instead")
+
+    compare = commands.add_parser("compare", help="compare every paper's method on your own file")
+    compare.add_argument("file", type=Path, metavar="FILE", help="a CSV, TSV, XLSX, SPSS or Stata table")
+    compare.add_argument("--outcome", required=True, metavar="COLUMN", help="the column to predict")
+    compare.add_argument("--out", required=True, type=Path, metavar="DIR", help="where to write the report")
+    for flag, placeholder, meaning in [
+        ("--positive", "VALUE", "the outcome's value that is the event, if that is not plain"),
+        ("--strata", "COLUMN", "the matched set of each row"),
+        ("--group", "COLUMN", "rows that share its value stay in one fold"),
+        ("--models", "a,b", "only these, beside logistic regression"),
+        ("--validate", "FILE", "a second cohort, scored by models fitted on the first"),
+        ("--scheduler", "ADDRESS", "a Dask scheduler to do the work; it is sent the patient rows"),
+    ]:
+        compare.add_argument(flag, default="", metavar=placeholder, help=meaning)
+    compare.add_argument("--drop", action="append", default=[], metavar="COLUMN", help="leave a column out")
+    compare.add_argument(
+        "--keep", action="append", default=[], metavar="COLUMN", help="restore a column that was left out"
+    )
+    compare.add_argument("--case-control", action="store_true", help="people were sampled on their outcome")
+    compare.add_argument("--seed", default="0", metavar="N", help="default: 0")
     return parser
 
 

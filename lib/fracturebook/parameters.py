@@ -14,3 +14,4 @@ Share = Annotated[float, Field(ge=0, lt=1)]
 ShareOrDrawn = Share | None
 OddsRatioOrDrawn = Annotated[float, Field(gt=0)] | None
 AgeOrDrawn = Annotated[float, Field(ge=90, le=120)] | None
+Names = list[str]

@@ -36,4 +36,5 @@ def compare(cohort, rows, with_grid=True):
 def lines():
     yield from compare(infection.simulate(2027, 2), 7618)
     if available("bacteremia"):
-        yield from compare(public.bacteremia(), 7618)
+        yield from compare(public.bacteremia(), 3000)
+        yield from compare(public.bacteremia(), 7618, with_grid=False)

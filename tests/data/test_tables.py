@@ -76,6 +76,7 @@ def test_spss_and_stata_labels(tmp_path, suffix, write):
         ("", "is empty"),
         ("a,b\n", "no rows"),
         ("1,2\n3,4\n", "not column names"),
+        ("70,Yes\n65,Yes\n", "not column names"),
         ("a,a\n1,2\n", "two columns named 'a'"),
         (CLEAN.replace("0.85", "<0.1"), "'bmd'.*'<0.1'"),
         ("a;b\n1,234;x\n2,500;y\n", "decimals or thousands"),

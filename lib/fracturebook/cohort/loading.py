@@ -13,6 +13,8 @@ from fracturebook.data.cohort import Cohort
 from fracturebook.data.tables import read_columns
 from fracturebook.errors import InputError, unknown_name
 
+SMALLEST_COUNT = 5
+
 
 def find_column(table: pd.DataFrame, name: str) -> str:
     """The column of that name, whatever its letter case and spacing."""
@@ -24,6 +26,33 @@ def find_column(table: pd.DataFrame, name: str) -> str:
     return matches[0]
 
 
+def counted(count: int) -> str:
+    """A count as a report may show it. A small one could identify someone."""
+    return f"{count:,}" if count >= SMALLEST_COUNT else "fewer than five"
+
+
+def rows_to_analyse(
+    table: pd.DataFrame, outcome: str, positive: str, strata: str
+) -> tuple[pd.DataFrame, np.ndarray, str, list[str]]:
+    """The rows that have an outcome and, if matched, an informative set; their outcome; the event; and notes."""
+    unknown, table = int(table[outcome].isna().sum()), table[table[outcome].notna()]
+    y, event = encode_outcome(table[outcome], positive)
+    notes = [f"The event is {outcome} = {event}."]
+    notes += [f"Rows with no outcome, left out: {counted(unknown)}."] * bool(unknown)
+    if strata:
+        if table[strata].isna().any():
+            raise InputError(f"Some rows have no matched set in {strata!r}. Fill in their set, or remove those rows.")
+        informative = pd.Series(y).groupby(table[strata].to_numpy()).transform("nunique").to_numpy() == 2
+        if table.loc[informative, strata].nunique() < FEWEST_EVENTS:
+            raise InputError(
+                f"Fewer than {FEWEST_EVENTS} sets in {strata!r} hold a case and a control. Is it the right column?"
+            )
+        if idle := int(np.sum(~informative)):
+            notes.append(f"Rows in sets with no case or no control, left out: {counted(idle)}.")
+        table, y = table[informative], y[informative]
+    return table, y, event, notes
+
+
 def load_cohort(
     path: str | Path,
     outcome: str,
@@ -33,6 +62,7 @@ def load_cohort(
     group: str = "",
     drop: Sequence[str] = (),
     keep: Sequence[str] = (),
+    case_control: bool = False,
 ) -> Cohort:
     """Read a file, leave out the columns that would mislead a model, and find the rows that belong together.
 
@@ -47,22 +77,8 @@ def load_cohort(
     if clash := [name for name in keep if name in (*reserved, *drop)] + [outcome] * (outcome in (strata, group)):
         raise InputError(f"Column {clash[0]!r} has been given two roles. Give it one.")
 
-    notes = []
-    if unknown := int(table[outcome].isna().sum()):
-        notes.append(f"Rows with no outcome, left out: {unknown}.")
-        table = table[table[outcome].notna()]
-    y, event = encode_outcome(table[outcome], positive)
-    notes.insert(0, f"The event is {outcome} = {event}.")
-    if strata:
-        if table[strata].isna().any():
-            raise InputError(f"Some rows have no matched set in {strata!r}. Fill in their set, or remove those rows.")
-        informative = pd.Series(y).groupby(table[strata].to_numpy()).transform("nunique").to_numpy() == 2
-        if not informative.any():
-            raise InputError(f"No set in {strata!r} holds both a case and a control. Is it the right column?")
-        notes += [f"Rows in sets with no case or no control, left out: {np.sum(~informative)}."] * (
-            not all(informative)
-        )
-        table, y = table[informative], y[informative]
+    rows_read = len(table)
+    table, y, event, notes = rows_to_analyse(table, outcome, positive, strata)
 
     predictors, labellings = [], [table[name] for name in (strata, group) if name]
     for name in (name for name in table if name not in reserved):
@@ -97,4 +113,14 @@ def load_cohort(
             "few to cross-validate. Group by a finer column, such as the patient."
         )
     sets = pd.factorize(table[strata])[0] if strata else None
-    return Cohort(Path(path).name, X, y, groups=groups, sets=sets, sampled_on_outcome=bool(strata), notes=notes)
+    return Cohort(
+        Path(path).name,
+        X,
+        y,
+        groups=groups,
+        sets=sets,
+        sampled_on_outcome=bool(strata) or case_control,
+        notes=notes,
+        event=event,
+        rows_read=rows_read,
+    )

@@ -1,11 +1,17 @@
 """What every data source hands to a notebook."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 FEWEST_SAMPLED = 40
+
+
+def literal(text: str) -> str:
+    """Text that Markdown will show as it is."""
+    return re.sub(r"([\\*_`])", r"\\\1", text)
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,8 @@ class Cohort:
     sampled_on_outcome: bool = False  # if so, its prevalence is no population's
     whole: bool = True  # a part of a paper's cohort cannot test the paper's numbers
     notes: list[str] = field(default_factory=list)
+    event: str = "1"  # the outcome's value in the file
+    rows_read: int = 0  # in the file, analysed or not
 
     def __post_init__(self) -> None:
         if self.groups is None:
@@ -29,7 +37,7 @@ class Cohort:
     def describe(self) -> str:
         """Its size and its notes, as Markdown."""
         size = f"{len(self.y):,} rows, {self.y.sum():,} with the outcome, and {self.X.shape[1]} predictors"
-        return "\n".join([f"**{self.name}**: {size}.", *(f"- {note}" for note in self.notes)])
+        return "\n".join([f"**{literal(self.name)}**: {size}.", *(f"- {literal(note)}" for note in self.notes)])
 
     def take(self, rows: np.ndarray) -> "Cohort":
         groups, sets = (None if labels is None else labels[rows] for labels in (self.groups, self.sets))

@@ -149,8 +149,9 @@ def _header_row(rows: list[list[str]], path: Path) -> int:
     # One name may be blank: that of a saved row index.
     header = next(n for n, row in enumerate(rows) if filled[n] + (bool(row) and not row[0].strip()) >= widest * 0.8)
     header = header if filled[header] else filled.index(widest)
-    if all(re.fullmatch(r"[-+\d.,\s]*", cell) for cell in rows[header]):
-        raise InputError(f"{path.name} starts with numbers, not column names. Add a header row that names each column.")
+    below = {pair for row in rows[header + 1 :] if row != rows[header] for pair in enumerate(row)}
+    if all(re.fullmatch(r"[-+\d.,\s]*", cell) or (n, cell) in below for n, cell in enumerate(rows[header])):
+        raise InputError(f"{path.name} starts with data, not column names. Add a header row that names each column.")
     return header
 
 

@@ -1,7 +1,8 @@
 """The one fair protocol: every learned step inside the folds, and a model with no predictors beside the rest."""
 
-from fracturebook.evaluation.held_out import held_out_summary
-from fracturebook.evaluation.out_of_fold import BASE_RATE, USUAL, OutOfFold, cross_validate, within_sets
+from fracturebook.evaluation.held_out import held_out_summary, validate
+from fracturebook.evaluation.out_of_fold import USUAL, OutOfFold, cross_validate
+from fracturebook.evaluation.prediction import BASE_RATE, within_sets
 from fracturebook.evaluation.preparation import prepared
 from fracturebook.evaluation.repeats import repeat
 from fracturebook.models.folds import fit_for_risk, make_folds
@@ -16,5 +17,6 @@ __all__ = [
     "make_folds",
     "prepared",
     "repeat",
+    "validate",
     "within_sets",
 ]

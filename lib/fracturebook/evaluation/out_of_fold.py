@@ -1,30 +1,23 @@
 """Out-of-fold risks, and the measures and comparisons that follow from them."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 from scipy import stats
 from sklearn.base import BaseEstimator
-from sklearn.dummy import DummyClassifier
 from sklearn.metrics import average_precision_score, f1_score
-from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing
 from statsmodels.stats.multitest import multipletests
 
 from fracturebook import metrics
 from fracturebook.errors import unknown_name
-from fracturebook.metrics.calibration import log_odds
+from fracturebook.evaluation.prediction import BASE_RATE, Predictor
 from fracturebook.metrics.checks import events, group_codes
-from fracturebook.models import ConditionalLogisticRegression
-from fracturebook.models.folds import Split, fit_for_risk, make_folds
+from fracturebook.models.folds import Split, make_folds
 
-BASE_RATE = "No predictors"
 USUAL = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
 MEASURES: dict[str, Callable[[np.ndarray, np.ndarray], float]] = {
     "AUC": metrics.auc,
@@ -49,6 +42,7 @@ class OutOfFold:
     predictions: dict[str, list[np.ndarray]]
     threshold: float  # of risk, for net benefit
     sets: np.ndarray | None = None
+    failures: dict[str, str] = field(default_factory=dict)
 
     @property
     def risks(self) -> pd.DataFrame:
@@ -117,13 +111,15 @@ def cross_validate(
     seed: int = 0,
     threshold: float | None = None,
     n_jobs: int = -1,
+    keep_going: bool = False,
+    progress: Callable[[str], Any] | None = None,
 ) -> OutOfFold:
     """Fit every model, and one with no predictors, on the same stratified folds.
 
     Rows that share a label in `groups` stay together, in inner splits too. A model with no `predict_proba` gets a
     sigmoid fitted inside the fold. Net benefit is taken at `threshold`, by default the prevalence. With
     matched `sets`, which must each lie within one group, AUC is concordance within sets and risks are within-set
-    probabilities.
+    probabilities. With `keep_going`, a model that fails is listed in `failures`, and the others go on.
     """
     outcome = events(y).astype(int)
     if len(X) != len(outcome):
@@ -131,16 +127,9 @@ def cross_validate(
     codes = group_codes(sets if groups is None else groups, len(outcome))
     matched = None if sets is None else _checked_sets(group_codes(sets, len(outcome)), codes, outcome)
     folds = make_folds(outcome, codes, n_splits, n_repeats, seed)
-    everyone = {BASE_RATE: DummyClassifier(), **models}
-    risks = iter(
-        Parallel(n_jobs)(
-            delayed(_predict)(model, X, outcome, codes, matched, fold, seed)
-            for model in everyone.values()
-            for fold in folds
-        )
-    )
-    predictions = {name: [next(risks) for _ in folds] for name in everyone}
-    return OutOfFold(outcome, folds, predictions, outcome.mean() if threshold is None else threshold, matched)
+    predictor = Predictor(X, outcome, codes, matched, folds, seed)
+    predictions, failures = predictor.predict_all(models, n_jobs, keep_going, progress)
+    return OutOfFold(outcome, folds, predictions, outcome.mean() if threshold is None else threshold, matched, failures)
 
 
 def _checked_sets(sets: np.ndarray, groups: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -150,24 +139,3 @@ def _checked_sets(sets: np.ndarray, groups: np.ndarray, y: np.ndarray) -> np.nda
     if ((share == 0) | (share == 1)).any():
         raise ValueError("Some sets have no case or no control, so they carry no information. Leave them out.")
     return sets
-
-
-def within_sets(score: np.ndarray, y: np.ndarray, sets: np.ndarray) -> np.ndarray:
-    """Log-odds as probabilities within each set, given only how many cases it has."""
-    return metrics.within_set_probabilities(score, sets, np.bincount(sets, y)[sets])
-
-
-def _predict(
-    model: Any, X: Any, y: np.ndarray, groups: np.ndarray, sets: np.ndarray | None, fold: Split, seed: int
-) -> np.ndarray:
-    train, test = fold
-    conditional = isinstance(model[-1] if isinstance(model, Pipeline) else model, ConditionalLogisticRegression)
-    if conditional and sets is None:
-        raise ValueError("Conditional logistic regression needs the matched sets. Pass them as `sets`.")
-    inner = sets if conditional and sets is not None else groups
-    fitted = fit_for_risk(model, _safe_indexing(X, train), y[train], inner[train], seed)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
-        people = _safe_indexing(X, test)
-        values = fitted.decision_function(people) if conditional else fitted.predict_proba(people)[:, 1].astype(float)
-    return values if sets is None else within_sets(values if conditional else log_odds(values), y[test], sets[test])

@@ -86,16 +86,22 @@ def within_set_probabilities(score: ArrayLike, sets: ArrayLike, n_cases: ArrayLi
     for rows, count in batches(codes, cases.astype(int), np.argsort(codes, kind="stable")):
         sums = subsets(values[rows], count)
         probabilities[rows] = sums.average(sums.shares)
-    return probabilities.clip(0, 1)
+    return probabilities.clip(0, 1).round(13)  # equal scores must tie, whatever the last bits of the sum
 
 
 def concordance(y: ArrayLike, score: ArrayLike, sets: ArrayLike) -> float:
     """The AUC over only those pairs of a case and a control that share a set."""
+    concordant, pairs = concordant_pairs(y, score, sets)
+    return float(concordant.sum() / pairs.sum())
+
+
+def concordant_pairs(y: ArrayLike, score: ArrayLike, sets: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """For each set: in how many pairs the case scores higher, with ties as halves, and how many pairs there are."""
     event = events(y)
     codes = group_codes(sets, len(event))
     ranks = pd.Series(scores(score, len(event))).groupby(codes).rank().to_numpy()
     cases = np.bincount(codes, event)
-    pairs = cases @ (np.bincount(codes) - cases)
-    if not pairs:
+    pairs = cases * (np.bincount(codes) - cases)
+    if not pairs.any():
         raise ValueError("No set holds both a case and a control. Check the set labels.")
-    return float((ranks[event].sum() - cases @ (cases + 1) / 2) / pairs)
+    return np.bincount(codes, ranks * event) - cases * (cases + 1) / 2, pairs

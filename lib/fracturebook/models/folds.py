@@ -52,11 +52,21 @@ def inner_folds(
     return make_folds(y, groups, min(n_splits, max(scarcest, 2)), n_repeats, random_state)
 
 
+def balanced_sample(y: np.ndarray, size: int, generator: np.random.RandomState) -> np.ndarray:
+    """The positions of at most `size` rows, of which the rarer class has up to half."""
+    rare, common = _shuffled_classes(y, generator)
+    return np.concatenate([rare[: size // 2], common])[:size] if size < len(y) else np.concatenate([rare, common])
+
+
 def stratified_sample(y: np.ndarray, size: int, generator: np.random.RandomState) -> np.ndarray:
     """The positions of about `size` rows, in proportion, except that a rare class gets up to a twentieth."""
-    rare, common = sorted((generator.permutation(np.flatnonzero(y == side)) for side in (0, 1)), key=len)
+    rare, common = _shuffled_classes(y, generator)
     rare = rare[: max(round(size * len(rare) / len(y)), size // 20, 2)]
     return np.sort(np.concatenate([rare, common[: size - len(rare)]]))
+
+
+def _shuffled_classes(y: np.ndarray, generator: np.random.RandomState) -> list[np.ndarray]:
+    return sorted((generator.permutation(np.flatnonzero(y == side)) for side in (1, 0)), key=len)
 
 
 def _scarcest(event: np.ndarray, codes: np.ndarray) -> int:

@@ -17,6 +17,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.models.base import one_blas_thread
+from fracturebook.models.folds import balanced_sample
 from fracturebook.models.pcvm_core import Machine, train
 
 
@@ -134,8 +135,7 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
         size = len(values)
         # The last term holds the kernel matrix to about 160 MB on a large cohort.
         count = min(size, self.n_candidates or int(min(max(10 * np.sqrt(size), 250), 1000, max(2e7 / size, 100))))
-        rare, common = sorted((generator.permutation(np.flatnonzero(side)) for side in (event, ~event)), key=len)
-        candidates = np.concatenate([rare[: count // 2], common])[:count]
+        candidates = balanced_sample(event, count, generator)
         distances = euclidean_distances(values[candidates], values, squared=True)
         sample = distances[:: max(count // 30, 1)]
         typical = np.median(sample[sample > 1e-9]) if sample.max() > 1e-9 else 1.0

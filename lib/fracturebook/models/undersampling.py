@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from fracturebook.metrics import prior_correction
 from fracturebook.metrics.checks import group_codes
 from fracturebook.models.base import BinaryClassifier, distinct_rows, handed_on, two_classes
-from fracturebook.models.folds import fit_for_risk
+from fracturebook.models.folds import balanced_sample, fit_for_risk
 
 
 class OneSidedUndersampler(BaseEstimator):
@@ -89,6 +89,18 @@ def one_sided(values: np.ndarray, rare: np.ndarray, seed_row: int) -> np.ndarray
             linked = partners[opposed][only_nearest(partners[opposed]) == origins[opposed]]
             kept[owner[linked]] = False
     return kept[code]
+
+
+class RowCap(BaseEstimator):
+    """A sampler that keeps at most `max_rows`, giving the rarer class up to half of them."""
+
+    def __init__(self, max_rows: int, random_state: Any = 0) -> None:
+        self.max_rows = max_rows
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: np.ndarray) -> Self:
+        self.sample_indices_ = np.sort(balanced_sample(y, self.max_rows, check_random_state(self.random_state)))
+        return self
 
 
 class UndersampledClassifier(BinaryClassifier):

@@ -31,6 +31,7 @@ class Chapter:
         self.quick = profile == "quick"
         self._published = published(name)
         self._claims: list[dict[str, str]] = []
+        self._lead = "<p>The answers appear here as the cells below run.</p>"
         self._top = html.show(self._opening(), display_id=True)
 
     def printed(self, table: str, row: str, measure: str) -> str:
@@ -83,7 +84,7 @@ class Chapter:
 
     def curves(self, name: str, y: np.ndarray, risks: pd.DataFrame, on: Cohort | str | None = None) -> None:
         """ROC and calibration curves, and the decision curve unless the cohort was sampled on its outcome."""
-        panels = [figures.roc(y, risks), figures.calibration(y, risks)]
+        panels = [figures.roc(y, risks), figures.calibration(y, risks, groups=min(10, max(len(y) // 20, 2)))]
         caption = "A better model bows further to the top left in the ROC panel, and follows the calibration diagonal."
         if not getattr(on or self.cohort, "sampled_on_outcome", False):
             panels.append(figures.decision_curve(y, risks))
@@ -112,8 +113,11 @@ class Chapter:
         }
         self._claims = [other for other in self._claims if other["claim"] != claim] + [answer]
         html.show(html.claims_list([answer]), metadata={KEY: {"claims": [answer]}})
-        if self._top:
-            self._top.update({"text/html": html.block(self._opening())}, raw=True)
+        self._show_first(html.claims_list(self._claims))
+
+    def conclude(self, text: str) -> None:
+        """On a page that has no claims, open with this answer instead."""
+        self._show_first(html.prose(text))
 
     def needs(self, data_set: str, section: str, instead: str = "") -> bool:
         """Whether a public data set is at hand. If it is not, say so here and at the end of the build."""
@@ -127,14 +131,18 @@ class Chapter:
         html.show(f'<p class="fb-notice">{notice}</p>', metadata={KEY: {"skipped": [skipped]}})
         return False
 
+    def _show_first(self, lead: str) -> None:
+        self._lead = lead
+        if self._top:
+            self._top.update({"text/html": html.block(self._opening())}, raw=True)
+
     def _table(self, name: str) -> str:
         label = name.partition(": ")[0]
         return label if label in self._published.index.unique("table") else name
 
     def _opening(self) -> str:
         notice = f'<p class="fb-notice">{QUICK}</p>' if self.quick else ""
-        waiting = "<p>The answers appear here as the cells below run.</p>"
-        return html.STYLE + notice + (html.claims_list(self._claims) if self._claims else waiting)
+        return html.STYLE + notice + self._lead
 
     def _basis(self, on: Any) -> str:
         source = on or self.cohort

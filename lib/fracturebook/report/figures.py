@@ -121,6 +121,15 @@ def intervals(estimates: pd.DataFrame, title: str, x: str, guide: float | None =
     return figure_of(axes)
 
 
+def spreads(y: np.ndarray, risks: pd.DataFrame, title: str = "Predicted risks") -> Figure:
+    """The median and middle half of each model's risks, by outcome. No single person's risk is drawn."""
+    sides = {"With the outcome": risks[y == 1], "Without": risks[y == 0]}
+    table = pd.concat(
+        {side: part.quantile([0.5, 0.25, 0.75]).T for side, part in sides.items()}, names=["measure", "row"]
+    )
+    return intervals(table.set_axis(["ours", "low", "high"], axis=1), title, "Risk: median and middle half")
+
+
 def correlations(matrix: pd.DataFrame, title: str) -> Figure:
     """A correlation matrix with each value written in, as hundredths."""
     with panel(title, width=5.8, height=5.4) as axes:

@@ -30,7 +30,7 @@ MARKS = {
     **dict.fromkeys(["not reproduced", "inconsistent", "not supported", "no"], ("bad", "✗")),
     "partly": ("open", "≈"),
 }
-_PROSE = MarkdownIt("zero").enable(["emphasis", "backticks", "list"])  # no links, images or raw HTML
+_PROSE = MarkdownIt("zero").enable(["emphasis", "backticks", "list", "escape"])  # no links, images or raw HTML
 
 
 def block(content: str) -> str:
@@ -41,9 +41,13 @@ def show(content: str, **options: Any) -> Any:
     return display({"text/html": block(content)}, raw=True, **options)
 
 
+def prose(text: str) -> str:
+    return _PROSE.render(text)
+
+
 def say(text: str) -> None:
     """Display computed prose, with Markdown's emphasis and lists."""
-    show(_PROSE.render(text))
+    show(prose(text))
 
 
 def anchor(name: str) -> str:

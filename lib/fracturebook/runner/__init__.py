@@ -5,5 +5,17 @@ from fracturebook.runner.execution import CACHE, execute, execute_changed
 from fracturebook.runner.jobs import Job, prepare
 from fracturebook.runner.output import replacing
 from fracturebook.runner.rendering import render_book, render_page
+from fracturebook.runner.standalone import standalone_page
 
-__all__ = ["CACHE", "Book", "Job", "execute", "execute_changed", "prepare", "render_book", "render_page", "replacing"]
+__all__ = [
+    "CACHE",
+    "Book",
+    "Job",
+    "execute",
+    "execute_changed",
+    "prepare",
+    "render_book",
+    "render_page",
+    "replacing",
+    "standalone_page",
+]

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,6 +44,7 @@ def execute(job: Job, destination: Path, cores: int | None = None) -> NotebookNo
                 language="python",
                 kernel_manager_class=_kernel(cores or joblib.cpu_count(), Path(stage, "kernel.log")),
                 progress_bar={"desc": job.name, "leave": False, "disable": None if cores is None else True},
+                stdout_file=sys.stdout,  # a notebook prints only its progress
                 request_save_on_cell_execute=False,
             )
         except papermill.PapermillExecutionError as error:

@@ -1,0 +1,28 @@
+"""The names of `compare`'s models, apart from the models so that a wrong one is refused without a slow import."""
+
+from fracturebook.errors import InputError, unknown_name
+
+MODELS = {
+    "conditional": "conditional logistic regression, with a light ridge penalty",
+    "logistic": "logistic regression, with a light ridge penalty",
+    "stepwise": "logistic regression, chosen forward by AIC from the 50 strongest terms",
+    "forest": "a random forest with at least five people to a leaf",
+    "xgboost": "gradient-boosted trees of depth 3",
+    "svm": "a support vector machine with an RBF kernel, balanced classes and default settings",
+    "pcvm": "a probabilistic classification vector machine",
+    "ann": "an ensemble of 20 small neural networks",
+    "rusboost": "boosted linear SVMs on balanced samples",
+    "superlearner": "a weighted mean of logistic, stepwise, forest, svm and rusboost, from five inner folds",
+    "tsdpso_svm": "a support vector machine tuned by a particle swarm",
+}
+
+
+def choose_models(listed: str, matched: bool) -> list[str]:
+    """The comma-separated names, or all that apply. The reference model is always there, and first."""
+    names = [name.strip().lower() for name in listed.split(",") if name.strip()]
+    for name in names:
+        if name not in MODELS:
+            raise unknown_name("model", name, MODELS)
+    if "conditional" in names and not matched:
+        raise InputError("The model 'conditional' needs matched sets. Name their column with --strata.")
+    return list(dict.fromkeys(["conditional" if matched else "logistic", *(names or list(MODELS)[1:])]))

@@ -1,0 +1,91 @@
+"""Describe a user's cohort without giving anyone away: no count under five, and no rare level by name."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+from tableone import TableOne
+
+from fracturebook.cohort.loading import SMALLEST_COUNT, counted
+from fracturebook.data.cohort import Cohort
+from fracturebook.evaluation import prepared
+from fracturebook.models import ConditionalLogisticRegression, StepwiseLogisticRegression
+
+SIDES = ["Without the outcome", "With the outcome"]
+POOLED = "(rarer values)"
+MOST_TERMS = 100
+
+
+def disclosable(column: pd.Series, y: np.ndarray) -> pd.Series | None:
+    """The column with its rare levels pooled, or None if it would still show a small count."""
+    if column.dtype.kind in "iuf" and column.nunique() > 2:
+        return column if np.bincount(y[column.notna()], minlength=2).min() >= 2 * SMALLEST_COUNT else None
+    labels = column.map(
+        {value: value if isinstance(value, str) else f"{value:g}" for value in column.dropna().unique()}
+    )
+    counts = pd.crosstab(labels.to_numpy(), y).reindex(columns=[0, 1], fill_value=0)
+    counts = counts.loc[counts.min(axis=1).sort_values(kind="stable").index]
+    # Pool from the rarest up, until the pool itself is large enough: else subtraction would reveal it.
+    pooled = int((counts.min(axis=1) < SMALLEST_COUNT).sum())
+    while 0 < pooled < len(counts) and counts[:pooled].sum().min() < SMALLEST_COUNT:
+        pooled += 1
+    return None if pooled == len(counts) else labels.mask(labels.isin(counts.index[:pooled]), POOLED)
+
+
+def table_one(cohort: Cohort) -> pd.DataFrame:
+    """Median [quartiles] or count (%) by outcome, and how many values are missing."""
+    shown = {f"v{n}": disclosable(column, cohort.y) for n, (_, column) in enumerate(cohort.X.items())}
+    data = pd.DataFrame({key: column for key, column in shown.items() if column is not None}, index=cohort.X.index)
+    numeric = list(data.select_dtypes("number"))
+    lines = {"People": [*map(counted, np.bincount(cohort.y)), ""]}
+    if len(data.columns):
+        kinds = {"columns": list(data), "continuous": numeric, "nonnormal": numeric}
+        layout = dict.fromkeys(["missing", "overall", "label_suffix", "include_null"], False)
+        decimals = {key: int(np.clip(2 - np.floor(np.log10(data[key].abs().median() or 1)), 0, 6)) for key in numeric}
+        categorical = [key for key in data if key not in numeric]
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # tableone's own use of pandas
+            table = TableOne(
+                data.assign(y=cohort.y), categorical=categorical, groupby="y", decimals=decimals, **kinds, **layout
+            ).tableone
+    for (key, column), (name, original) in zip(shown.items(), cohort.X.items(), strict=True):
+        missing = counted(int(original.isna().sum())) if original.isna().any() else "none"
+        if column is None:
+            lines[name] = ["withheld", "withheld", missing]
+            continue
+        for level, *cells in table.loc[key].itertuples():
+            lines[f"{name}: {level}" if level else name], missing = [*cells, missing], ""
+    return pd.DataFrame.from_dict(lines, orient="index", columns=[*SIDES, "Missing"])
+
+
+def odds_ratios(cohort: Cohort) -> tuple[pd.DataFrame, list[str]]:
+    """Mutually adjusted odds ratios from an unpenalised model, conditional for matched sets, with notes on any gaps."""
+    columns = {name: disclosable(column, cohort.y) for name, column in cohort.X.items()}
+    notes = [f"{name} is withheld: it has too few people in some group." for name in columns if columns[name] is None]
+    X = pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+    numeric = X.select_dtypes("number").columns
+    for name in X.columns.difference(numeric):  # the commonest level is the reference, and fills gaps
+        order = X[name].value_counts().index
+        X[name] = pd.Categorical(X[name].fillna(order[0]), sorted(order) if len(order) == 2 else order)
+    X = X.fillna(X[numeric].median())
+    width = len(numeric) + sum(X[name].nunique() - 1 for name in X.columns.difference(numeric))
+    if not 0 < width <= min(MOST_TERMS, np.bincount(cohort.y).min() / 2):
+        return pd.DataFrame(), [*notes, "There are too many terms for the events, or none, so no model was fitted."]
+
+    if cohort.sets is None:
+        with warnings.catch_warnings(action="ignore"):  # separation shows as NaN, and is reported below
+            model = StepwiseLogisticRegression("none").fit(X, cohort.y)
+        table = model.summary().iloc[1:].reindex(model.encoding_.names)
+    else:
+        constant = X.columns[X.groupby(cohort.sets).nunique().max() == 1]
+        notes += [f"{name} is the same within every set." for name in constant]
+        try:
+            table = ConditionalLogisticRegression().fit(X.drop(columns=constant), cohort.y, cohort.sets).summary()
+        except ValueError as error:
+            return pd.DataFrame(), [*notes, f"No model could be fitted. {error}"]
+    failed = table.index[table["odds_ratio"].isna()]
+    return table.dropna(), notes + [f"{term} repeats other terms or separates the classes." for term in failed]
+
+
+def count_terms(cohort: Cohort) -> int:
+    """How many coefficients a regression on every predictor needs."""
+    return len(prepared().fit(cohort.X).get_feature_names_out())

@@ -1,0 +1,63 @@
+"""The models that `compare` offers, each with its preparation inside its own pipeline."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_selection import SelectKBest, f_regression
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+from xgboost import XGBClassifier
+
+from fracturebook import models
+from fracturebook.evaluation import prepared
+from fracturebook.models.undersampling import RowCap
+
+MOST_STEPWISE_TERMS = 50
+
+
+def strongest_terms(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """F statistics in which a constant column scores 0, not NaN."""
+    return f_regression(X, y)[0]
+
+
+def build_models(
+    names: Sequence[str],
+    seed: int,
+    trees: int = 200,
+    evaluations: int = 100,
+    rows: int = 20_000,
+    kernel_rows: int = 5_000,
+) -> dict[str, BaseEstimator]:
+    """Costly models train on at most `rows` or `kernel_rows`, and their risks are corrected for that."""
+
+    def capped(estimator: BaseEstimator, limit: int) -> BaseEstimator:
+        return prepared(models.UndersampledClassifier(estimator, RowCap(limit, seed), random_state=seed))
+
+    candidates = {
+        "logistic": LogisticRegression(max_iter=1000),
+        "stepwise": make_pipeline(
+            SelectKBest(strongest_terms, k=MOST_STEPWISE_TERMS), models.StepwiseLogisticRegression()
+        ),
+        "forest": RandomForestClassifier(trees, min_samples_leaf=5),
+        "svm": SVC(class_weight="balanced"),
+        "rusboost": models.RUSBoostClassifier(random_state=seed),
+    }
+    ensemble = models.SuperLearner(list(candidates.items()), cv=5, n_jobs=1, random_state=seed)
+    booster = XGBClassifier(n_estimators=trees, learning_rate=min(10 / trees, 0.3), max_depth=3, n_jobs=1)
+    everyone = {
+        "conditional": prepared(models.ConditionalLogisticRegression(alpha=1)),
+        "logistic": prepared(candidates["logistic"]),
+        "stepwise": capped(candidates["stepwise"], rows),
+        "forest": capped(candidates["forest"], rows),
+        "xgboost": prepared(booster),
+        "svm": capped(candidates["svm"], kernel_rows),
+        "pcvm": capped(models.PCVMClassifier(random_state=seed), kernel_rows),
+        "ann": capped(models.ANNEnsembleClassifier(random_state=seed), kernel_rows),
+        "rusboost": capped(candidates["rusboost"], rows),
+        "superlearner": capped(ensemble, kernel_rows),
+        "tsdpso_svm": capped(models.TSDPSOSVC(max_evaluations=evaluations, n_jobs=1, random_state=seed), kernel_rows),
+    }
+    return {name: everyone[name] for name in names}

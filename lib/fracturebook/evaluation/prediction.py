@@ -1,0 +1,80 @@
+"""Fit models on some rows and predict others, through joblib, so that the work can go to processes or to Dask."""
+
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from sklearn.dummy import DummyClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing
+
+from fracturebook.metrics import within_set_probabilities
+from fracturebook.metrics.calibration import log_odds
+from fracturebook.models import ConditionalLogisticRegression
+from fracturebook.models.base import one_blas_thread
+from fracturebook.models.folds import Split, fit_for_risk
+
+BASE_RATE = "No predictors"
+
+
+def within_sets(score: np.ndarray, y: np.ndarray, sets: np.ndarray) -> np.ndarray:
+    """Log-odds as probabilities within each set, given only how many cases it has."""
+    return within_set_probabilities(score, sets, np.bincount(sets, y)[sets])
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """Holds the data, so that a task carries it. Dask would store a large argument on one worker, and lose it there."""
+
+    X: Any
+    y: np.ndarray
+    groups: np.ndarray
+    sets: np.ndarray | None
+    folds: Sequence[Split]
+    seed: int
+
+    def predict_all(
+        self, models: Mapping[str, Any], n_jobs: int, keep_going: bool, progress: Callable[[str], Any] | None
+    ) -> tuple[dict[str, list[np.ndarray]], dict[str, str]]:
+        """Each model's risks in each fold, beside the base rate's; and, with `keep_going`, why any model failed."""
+        everyone, numbers = {BASE_RATE: DummyClassifier(), **models}, range(len(self.folds))
+        tasks = (delayed(self._attempt)(model, number, keep_going) for model in everyone.values() for number in numbers)
+        results, predictions, failures = Parallel(n_jobs, return_as="generator")(tasks), {}, {}
+        for name in everyone:
+            parts = [next(results) for _ in numbers]
+            if errors := [part for part in parts if isinstance(part, str)]:
+                failures[name] = errors[0]
+            else:
+                predictions[name] = parts
+            if progress:
+                progress(f"{name}: {'failed' if errors else 'done'}")
+        next(results, None)  # lets joblib close its workers' job
+        return predictions, failures
+
+    def _attempt(self, model: Any, number: int, keep_going: bool) -> Any:
+        try:
+            with one_blas_thread():  # sums then run in one order, so any number of jobs gives the same digits
+                return self._predict(model, *self.folds[number])
+        except Exception as error:
+            if not keep_going:
+                raise
+            return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
+
+    def _predict(self, model: Any, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        conditional = isinstance(model[-1] if isinstance(model, Pipeline) else model, ConditionalLogisticRegression)
+        inner = self.sets if conditional else self.groups
+        if inner is None:
+            raise ValueError("Conditional logistic regression needs the matched sets. Pass them as `sets`.")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", r"k=\d+ is greater than n_features")  # a selector then keeps them all
+            warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
+            fitted = fit_for_risk(model, _safe_indexing(self.X, train), self.y[train], inner[train], self.seed)
+            people = _safe_indexing(self.X, test)
+            values = fitted.decision_function(people) if conditional else fitted.predict_proba(people)[:, 1]
+        values = np.asarray_chkfinite(values, dtype=float)
+        if self.sets is None:
+            return values
+        return within_sets(values if conditional else log_odds(values), self.y[test], self.sets[test])

@@ -1,0 +1,35 @@
+"""An executed notebook's prose and outputs as one HTML file that needs nothing else."""
+
+from html import escape
+
+from markdown_it import MarkdownIt
+from nbformat import NotebookNode
+
+PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+:root {{ color-scheme: light dark; }}
+body {{ font: 16px/1.5 system-ui, sans-serif; margin: 0 auto; max-width: 52em; padding: 1em; }}
+p, li {{ overflow-wrap: anywhere; }}
+</style>
+</head>
+<body>
+{body}
+</body>
+</html>
+"""
+
+
+def standalone_page(executed: NotebookNode, title: str) -> str:
+    """Code, printed progress and warnings are left out."""
+    parts = []
+    for cell in executed.cells:
+        if cell.cell_type == "markdown":
+            parts.append(MarkdownIt().render(cell.source))
+        parts += [output.get("data", {}).get("text/html", "") for output in cell.get("outputs", [])]
+    return PAGE.format(title=escape(title), body="\n".join(filter(None, parts)))

@@ -1,0 +1,95 @@
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import pandas as pd
+import psutil
+from harness import continuous
+
+from fracturebook.data import claims
+from fracturebook.paths import HOME
+from fracturebook.runner import Book
+
+COMMAND = Path(sys.executable).with_name("fracturebook")
+
+
+def wait(what, limit, *command, **environment):
+    """Run a command, watching the memory of all its processes together."""
+    start, peak = perf_counter(), 0
+    with psutil.Popen(command, cwd=HOME, env=os.environ | environment, stdout=subprocess.DEVNULL) as process:
+        while True:
+            with suppress(psutil.TimeoutExpired):
+                assert process.wait(1) == 0, what
+                break
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+    seconds = perf_counter() - start
+    target = f"{limit:g}: {'met' if seconds <= limit else 'missed'}" if limit else ""
+    return {
+        "What": what,
+        "Seconds": f"{seconds:.3g}",
+        "Target": target,
+        "Peak GB, all processes": f"{peak / 1e9:.1f}" if peak else "",
+    }
+
+
+def commands(folder):
+    yield wait("`--help`", 0.3, COMMAND, "--help")
+    for chapter in Book(HOME).chapters:
+        yield wait(
+            f"`run {chapter} --profile quick`",
+            30,
+            COMMAND,
+            "run",
+            chapter,
+            "--profile",
+            "quick",
+            "--out",
+            folder / "run",
+        )
+    yield wait("`build --profile quick`", 150, COMMAND, "build", "--profile", "quick", "--out", folder / "quick")
+    yield wait("`make test`", 240, "make", "test")
+
+
+def builds(folder):
+    yield wait(
+        "`build`, without the public data",
+        600,
+        COMMAND,
+        "build",
+        "--out",
+        folder / "bare",
+        FRACTUREBOOK_DATA=str(folder / "none"),
+    )
+    yield wait("`build`, with it", 900, COMMAND, "build", "--out", folder / "book")
+    yield wait("`build` again, which renders every page afresh", 20, COMMAND, "build", "--out", folder / "book")
+
+
+def comparisons(folder):
+    X, y = continuous(1000, 30, 0.2)
+    tables = {"1,000 x 30, continuous": (pd.DataFrame(X).add_prefix("x").round(3).assign(y=y), 60)}
+    for size, limit in ((28_809, None), (288_086, 600)):
+        cohort = claims.simulate(2027, size=size)
+        tables[f"{size:,} x 26, claims-like"] = cohort.X.astype(int).assign(y=cohort.y), limit
+    for label, (table, limit) in tables.items():
+        table.to_csv(folder / "cohort.csv", index=False)
+        yield wait(
+            f"`compare`, {label}",
+            limit,
+            COMMAND,
+            "compare",
+            folder / "cohort.csv",
+            "--outcome",
+            "y",
+            "--out",
+            folder / "report",
+        )
+
+
+def lines(part=commands):
+    with TemporaryDirectory() as folder:
+        yield from part(Path(folder))

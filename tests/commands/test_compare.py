@@ -1,0 +1,107 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fracturebook import runner
+from fracturebook.cli import main
+from fracturebook.cohort import choose_models
+from fracturebook.cohort.models import build_models
+from fracturebook.evaluation import cross_validate
+
+ODD_NAMES = ["<script>alert(1)</script>", "{{ x }}", "=1+1", "$\\bad{$ *a* \"b\" '''"]
+
+
+def clinic(seed, size=160):
+    generator = np.random.default_rng(seed)
+    y = np.resize([1, 0], size)
+    table = pd.DataFrame({name: generator.normal(0.6 * y).round(4) for name in ODD_NAMES})
+    table["smoker"] = generator.choice(["Yes", "No"], size)
+    table["note"] = [f"Secret remark {n}" for n in range(size)]
+    return table.assign(patient_id=np.arange(size), pair=np.arange(size) // 2, fracture=np.where(y, "yes", "no"))
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = clinic(0)
+    table.loc[4:5, "fracture"] = None
+    table.to_csv("clinic.csv", index=False)
+    clinic(1).rename(columns=str.upper).replace({"Yes": "YES"}).to_csv("second.csv", index=False, sep=";", decimal=",")
+
+
+def compare(*options):
+    return main(["compare", "clinic.csv", "--outcome", "fracture", "--out", "out", *options])
+
+
+def test_a_report_with_validation_and_hostile_names():
+    before = Path("clinic.csv").read_bytes()
+    assert compare("--models", "pcvm", "--drop", "pair", "--validate", "second.csv") == 0
+    metrics, predictions = pd.read_csv("out/metrics.csv"), pd.read_csv("out/predictions.csv")
+    assert list(metrics)[:5] == ["model", "auc", "auc_low", "auc_high", "brier"]
+    assert metrics["model"].tolist() == ["base_rate", "logistic", "pcvm"]
+    assert predictions["row"].tolist() == list(range(1, 161))
+    assert predictions["logistic"].isna().to_numpy().nonzero()[0].tolist() == [4, 5]
+    assert metrics["brier"][1] == pytest.approx(
+        ((predictions["logistic"] - predictions["outcome"]) ** 2).mean(), abs=2e-3
+    )
+    assert pd.read_csv("out/validation_metrics.csv")["auc"][1] > 0.7
+
+    report = Path("out/report.html").read_text(encoding="utf-8")
+    assert "&lt;script&gt;" in report and "{{ x }}" in report and "Nothing beats logistic" in report
+    assert "<script" not in report and "Secret" not in report and 'src="http' not in report
+    assert "patient_id is left out" in report
+    assert Path("clinic.csv").read_bytes() == before
+    assert not Path("_build").exists()
+
+
+def test_matched_sets_get_a_conditional_reference_and_no_net_benefit():
+    assert compare("--strata", "pair", "--models", "logistic", "--validate", "second.csv") == 0
+    for prefix in ("", "validation_"):
+        metrics = pd.read_csv(f"out/{prefix}metrics.csv")
+        assert metrics["model"].tolist() == ["base_rate", "conditional", "logistic"]
+        assert metrics["auc"][0] == 0.5
+        assert "net_benefit" not in metrics
+    assert pd.read_csv("out/predictions.csv")["conditional"][:2].sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--outcome", "fractur"], "Did you mean 'fracture'"),
+        (["--models", "forrest"], "Did you mean 'forest'"),
+        (["--models", "conditional"], "--strata"),
+        (["--validate", "absent.csv"], "no file"),
+        (["--positive", "maybe"], "no value 'maybe'"),
+        (["--seed", "-1"], "seed"),
+        (["--validate", "metrics.csv", "--out", "."], "would overwrite"),
+    ],
+)
+def test_refusals_come_before_any_kernel(monkeypatch, capsys, options, message):
+    monkeypatch.delattr(runner, "execute")
+    clinic(2).to_csv("metrics.csv", index=False)
+    assert compare(*options) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_an_interrupted_run_leaves_the_last_results(monkeypatch):
+    def interrupt(job, destination):
+        (destination.parent / "metrics.csv").write_text("half")
+        raise KeyboardInterrupt
+
+    Path("out").mkdir()
+    Path("out/metrics.csv").write_text("whole")
+    monkeypatch.setattr(runner, "execute", interrupt)
+    assert compare() == 1
+    assert {path.name: path.read_text() for path in Path("out").glob("[!.]*")} == {"metrics.csv": "whole"}
+
+
+def test_every_model_runs_under_a_cap_and_one_failure_spares_the_rest():
+    table = clinic(3, 300)
+    X, y = table[[*ODD_NAMES, "smoker"]], table["fracture"] == "yes"
+    models = build_models(choose_models("", False), 0, trees=10, evaluations=5, rows=150, kernel_rows=100)
+    models["xgboost"].set_params(xgbclassifier__max_depth=-5)
+    result = cross_validate(models, X, y, table["pair"], n_splits=2, n_jobs=1, keep_going=True)
+    assert list(result.failures) == ["xgboost"]
+    assert (result.summary(["AUC"])["ours"][1:] > 0.6).all()
