@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: book test bench sync requirements clean
+.PHONY: book test lab browser-test bench sync requirements clean
 
 book: $(READY)
 	$(BIN)/fracturebook build --fetch
@@ -13,10 +13,18 @@ test: $(READY)
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --maxprocesses 4
 
+lab: $(READY)
+	$(BIN)/jupyter lab notebooks
+
+# Needs a built book, and Chromium on the PATH or in CHROMIUM.
+BOOK ?= _build
+browser-test: $(READY)
+	BOOK="$(BOOK)" $(BIN)/pytest tests/browser
+
 # Peers live in an environment of their own. `make bench ONLY=pcvm` runs one group.
 bench: $(BIN)/uv
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .venv-bench
-	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-bench/bin/python -r requirements.txt -e . --group bench
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-bench/bin/python -r requirements.txt --group bench
 	.venv-bench/bin/python tests/benchmarks $(ONLY)
 
 # Copy the edited half of each notebook pair over the other.
@@ -24,7 +32,7 @@ sync: $(READY)
 	$(BIN)/python -c "from fracturebook.runner.pairs import sync_all; sync_all()"
 
 requirements: $(BIN)/uv
-	$(BIN)/uv export --quiet --no-emit-project --no-hashes --no-header --no-annotate -o requirements.txt
+	$(BIN)/uv export --quiet --no-hashes --no-header --no-annotate -o requirements.txt
 
 clean:
 	rm -rf _build
@@ -34,5 +42,5 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet uv
 
 $(READY): $(BIN)/uv requirements.txt pyproject.toml
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.txt -e .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.txt
 	touch $@

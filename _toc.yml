@@ -12,6 +12,7 @@ parts:
   - caption: Reading the book
     chapters:
       - file: book/verdicts
+      - file: book/glossary
       - file: book/data
   - caption: The methods
     chapters:
@@ -24,6 +25,12 @@ parts:
   - caption: Using it
     chapters:
       - file: book/your_cohort
+      - file: book/studying
       - file: book/commands
+      - file: book/reference
       - file: book/speed
+  - caption: Working on it
+    chapters:
+      - file: book/new_paper
+      - file: book/architecture
       - file: book/contributing

@@ -38,6 +38,7 @@
 # Engels and colleagues ([PLoS ONE 2020;15(5):e0232969](https://doi.org/10.1371/journal.pone.0232969)) predict hip
 # fracture within four years for 288,086 older Germans. They blend seven models into a [super
 # learner](../book/super_learner.md), and report frankly that it does no better than logistic regression.
+# The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
 from fracturebook.parameters import AgeOrDrawn, Count, Folds, Limit, Profile, Seed, ShareOrDrawn
@@ -52,12 +53,13 @@ trees: Count = 20  # in the forest
 boosting_rounds: Count = 10  # of RUSBoost
 inner_folds: Folds = 3  # of the super learner
 real_folds: Folds = 2  # of the super learner on public cohorts, where it is itself cross-validated
-nonlinear: float = 1.0  # log odds ratio of the effects in that world
+nonlinear: float = 1.0  # log odds ratio of each of the two non-linear effects that we add
 oldest_age: AgeOrDrawn = None  # None draws an assumption afresh for each cohort
 drug_correlation: ShareOrDrawn = None
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+case_control: bool = False  # whether its people were sampled on their outcome
 
 # %% tags=["setup"]
 import numpy as np
@@ -86,7 +88,7 @@ from fracturebook.models.merging import MergedRows
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say, through_rounding, with_errors
 
 fixed = {"oldest_age": oldest_age, "drug_correlation": drug_correlation}
-own = load_cohort(data_file, outcome, positive) if data_file else None
+own = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else None
 insured = own.sample(people, seed) if own else claims.simulate(seed, fixed, people)
 chapter = Chapter("claims_superlearner", "Hip fracture from insurance claims", profile, insured)
 table_1, table_2, table_3 = (published_table("claims_superlearner", f"Table {n}") for n in (1, 2, 3))
@@ -102,7 +104,9 @@ table_1, table_2, table_3 = (published_table("claims_superlearner", f"Table {n}"
 # - We do not simulate death or loss to follow-up. Prior fractures are independent of age and sex, and so are drugs,
 #   except five that we give to one sex only.
 #
-# What is *not* built in: the AUCs and Brier scores of Table 2, and the intercept and standard errors of Table 3.
+# The AUCs and Brier scores of Table 2, and the intercept and standard errors of Table 3, are *not* inputs. They follow
+# from Tables 1 and 3, so matching them shows that the paper's tables agree, not that its model works on new people.
+# We cannot check its first-year incidence of 0.6%, and do not repeat its comparison with an earlier Cox model.
 
 # %% tags=["setup"]
 say(insured.describe())
@@ -218,7 +222,7 @@ lines = {
 }
 ours_2 = with_errors(lines | {BASE_RATE: brier(y_valid, np.full(len(y_valid), insured.y.mean()))})
 limits = ours_2.index.get_level_values("measure").str.endswith("limit")
-caption = "One run, with the range for a second. The published training AUCs look out-of-fold, so ours are."
+caption = "One run, with the range for a second. The published training AUCs look out-of-fold, so ours are. The Brier ranges are wider than the gap to no predictors, so a match there says little."
 chapter.table("Table 2", ours_2[~limits], caption)
 chapter.table("Table 2: intervals", ours_2[limits], "The limits of DeLong's 95% intervals.", folded=True)
 inside = {
@@ -253,7 +257,13 @@ tests = with_errors(
 ).clip(lower=0)
 chances = tests.apply(chi2.sf, args=(8,)).set_axis(["ours", "high", "low", "run_high", "run_low"], axis=1)
 chances = chances.rename({"Hosmer-Lemeshow": "HL p"}, level="measure")
-chapter.table("Text: Hosmer-Lemeshow", pd.concat([tests, chances]), "In ten groups. A small p means poor calibration.")
+chapter.table(
+    "Text: Hosmer-Lemeshow",
+    pd.concat([tests, chances]),
+    "In ten groups, with 8 degrees of freedom as the paper used. A small p means poor calibration. The authors found "
+    "their super learner poorly calibrated, and suggest that it did not estimate probabilities. Ours turns every "
+    "candidate's score into a probability first, which may explain a difference.",
+)
 
 # %% [markdown]
 # ### False alarms, misses and important variables
@@ -272,7 +282,7 @@ panels = [
     figures.lines(wrong, "Counts", "Risk threshold", "People"),
     figures.lines(rates, "Rates", "Risk threshold", "Share"),
 ]
-chapter.figure("Errors by threshold", panels, "No threshold makes both kinds of error rare.")
+chapter.figure("Errors by threshold", panels, "Raising the threshold trades false alarms for misses.")
 gain = pd.Series(models["XGBoost"].estimator_.get_booster().get_score(importance_type="total_gain"), dtype=float)
 gain = gain.rename(lambda name: X_thin.columns[int(name[1:])]).nlargest(12) / gain.sum()
 chapter.figure(
@@ -301,7 +311,11 @@ refits = over_repeats(repeat(refit, 1 if own else repeats, seed))
 
 # %% tags=["setup"]
 refits.loc[refits.index.get_level_values("measure") == "Selected", ["low", "high"]] = np.nan
-chapter.table("Table 3", refits.drop("Training set"), "The coefficients fed the simulator, so they are not testable.")
+chapter.table(
+    "Table 3",
+    refits.drop("Training set"),
+    "Forward selection on your file." if own else "The coefficients fed the simulator, so they are not testable.",
+)
 caption = "Our split is stratified, so it always trains on the same number of fractures; the paper's varies by chance."
 size, share = refits.loc[("Training set", "People"), "ours"], y_thin.mean()
 chance_of_split = np.sqrt(insured.y.sum() * 0.8 * 0.2) / share  # how far an unstratified split would move it
@@ -367,7 +381,8 @@ chapter.table("The paper's base rate", floor, caption, "arithmetic")
 # knows only age and sex.
 
 # %%
-learners = {"Logistic": StepwiseLogisticRegression("none"), "XGBoost": models["XGBoost"]}
+booster = MergedRows(XGBClassifier(max_depth=2, n_estimators=100, learning_rate=0.1, n_jobs=1))  # set in advance
+learners = {"Logistic": StepwiseLogisticRegression("none"), "XGBoost": booster}
 contenders = {}
 for name, learner in learners.items():
     contenders[name] = prepared(learner, scaler="passthrough")
@@ -379,11 +394,11 @@ if basics := age_and_sex(insured.X.columns):
 fair = cross_validate(contenders, insured.X, insured.y, insured.groups, n_repeats=cv_repeats, seed=seed)
 
 # %% tags=["setup"]
-summary = fair.summary([*USUAL, "Net benefit"])
+summary = fair.summary([*USUAL, *["Net benefit"] * (not insured.sampled_on_outcome)])
 chapter.table(
     "Undersampling",
     summary,
-    f"“Corrected” is undersampled, then Saerens. Net benefit is at a risk of {fair.threshold:.1%}.",
+    f"“Corrected” is undersampled, then Saerens. Any net benefit is at a risk of {fair.threshold:.1%}.",
 )
 chapter.curves(
     "Undersampling curves",
@@ -404,7 +419,8 @@ say(
 # risk at ages 70 to 74, and one for people who take exactly one of three common drugs.
 
 # %%
-worlds = {"As in Table 3": (insured, y_valid, risks)}
+main_world = "Your file" if own else "As in Table 3"
+worlds = {main_world: (insured, y_valid, risks)}
 if not own:
     bent = claims.simulate(seed, fixed, people, nonlinear)
     worlds["Non-linear"] = bent, *fit_and_validate(bent)[-1]
@@ -412,7 +428,9 @@ if not own:
 # %% tags=["setup"]
 gains = {}
 for world, (cohort, y, table) in worlds.items():
-    gains[world] = held_out_summary(y, table[["Forward", "Super learner", "XGBoost"]], "Forward", y.mean())
+    gains[world] = held_out_summary(
+        y, table[["Forward", "Super learner", "XGBoost"]], "Forward", None if cohort.sampled_on_outcome else y.mean()
+    )
     chapter.table(
         f"World: {world}",
         gains[world],
@@ -434,7 +452,7 @@ real = []
 for cohort in cohorts:
     ensemble = super_learner(prepared().fit(cohort.X).get_feature_names_out(), real_folds)
     rivals = {
-        "Logistic": prepared(learners["Logistic"]),
+        "Logistic": prepared(UndersampledClassifier(learners["Logistic"], OneSidedUndersampler(random_state=seed))),
         "Super learner": prepared(UndersampledClassifier(ensemble, OneSidedUndersampler(random_state=seed))),
         "XGBoost": prepared(UndersampledClassifier(learners["XGBoost"], OneSidedUndersampler(random_state=seed))),
     }
@@ -444,7 +462,7 @@ for cohort in cohorts:
 for cohort, result in zip(cohorts, real, strict=True):
     say(cohort.describe())
     measures = [*USUAL, *["Net benefit"] * (not cohort.sampled_on_outcome)]
-    chapter.table(cohort.name, result.summary(measures), "The last two are undersampled and corrected.", cohort)
+    chapter.table(cohort.name, result.summary(measures), "All three are undersampled and corrected.", cohort)
     chapter.table(
         f"{cohort.name}: differences", result.compare("Logistic"), "AUC less that of logistic regression.", cohort
     )
@@ -455,8 +473,8 @@ for cohort, result in zip(cohorts, real, strict=True):
 #
 # - *No gain from the ensemble* is built into our simulation, so we judge it on real people. It is supported if no
 #   cohort's interval for the gain in AUC reaches 0.02, and not supported if one cohort shows a gain (adjusted p under 0.05).
-# - *The AUC* is supported if our cross-validated interval for logistic regression lies above the paper's lower limit, and
-#   not supported if it lies below.
+# - *The AUC* is supported if our cross-validated one for logistic regression lies within the paper's interval, and
+#   not supported if the two intervals do not overlap.
 # - *The Brier scores in the text* are supported if they follow from Table 2.
 # - *A gain where effects are not linear* turns on whether the interval for that gain lies above or below zero.
 
@@ -474,16 +492,20 @@ chapter.claim(
     judge(
         bool(real) and gaps["high"].max() < 0.02, bool(real) and ((gaps["ours"] > 0) & (gaps["p_value"] < 0.05)).any()
     ),
-    f"Its AUC less that of logistic regression is {gains['As in Table 3'].loc[('Super learner', 'AUC difference'), 'ours']:+.3f} "
+    f"Its AUC less that of logistic regression is {gains[main_world].loc[('Super learner', 'AUC difference'), 'ours']:+.3f} "
     f"in our main cohort. On public data: {found}.",
     cohorts[0].name if real else "Table 2",
     validation_aucs[validation_aucs["row"].isin(tested)],
     on=cohorts[0] if real else None,
 )
-logistic, their_limit = summary.loc["Logistic", "AUC"], table_2.loc["Forward", "Validation AUC, lower limit"]
+logistic = summary.loc["Logistic", "AUC"]
+their_auc, their_low, their_high = table_2.loc["Forward"].filter(like="Validation AUC")
 chapter.claim(
-    f"Claims data predicts hip fracture with an AUC of {table_2.loc['Forward', 'Validation AUC']}",
-    judge(not own and logistic["low"] > their_limit, not own and logistic["high"] < their_limit),
+    f"An AUC of {their_auc} follows from its predictors and coefficients",
+    judge(
+        not own and their_low < logistic["ours"] < their_high,
+        not own and (logistic["high"] < their_low or logistic["low"] > their_high),
+    ),
     f"Logistic regression reaches {logistic['ours']:.3f}"
     + (f", and age and sex alone {summary.loc[('Age and sex', 'AUC'), 'ours']:.3f}" if basics else "")
     + f". {above} of the {len(table_2)} published Brier scores are worse than guessing the average risk.",
@@ -494,7 +516,9 @@ stated = chapter.results("Text", pd.concat(checks), "arithmetic")
 chapter.claim(
     "The super learner's Brier score improves on the forest's by 6%, and on RUSBoost's",
     judge((stated["verdict"] == "consistent").all(), (stated["verdict"] == "inconsistent").any()),
-    "Its Table 2 gives {:+.1f}% and {:+.1f}%. The authors' conclusion does not rest on this.".format(*stated["ours"]),
+    "Its Table 2 gives {:+.1f}% and {:+.1f}%. ".format(*stated["ours"])
+    + f"Both would hold if its score were {briers['SVM']}, as on the SVM's row, so this may be a slip in the table. The "
+    "authors' conclusion does not rest on it.",
     "Text: against its tables",
     stated,
     on="arithmetic",
@@ -519,10 +543,13 @@ if not own:
 # | Does not say how ties in distance are broken | A tie never drops a row | Most rows have exact twins |
 # | Does not name the stepwise criterion | AIC, as in R's `step` | Table 3 keeps terms with p up to 0.16, as AIC would |
 # | "Non-significant" candidates are excluded | Non-negative least squares | The default of the R package that it used |
-# | No settings for the forest, SVM or RUSBoost | Classification trees; an RBF kernel with C = 1; 50 rounds | Common defaults |
-# | R's forest has 1,000 trees by default | 200 in `standard` (`trees`) | Time; `full` uses 1,000 |
+# | No settings in the main text; we lack its S1 Table | Classification trees; an RBF kernel with C = 1; 50 rounds | Common defaults |
+# | Number of trees not stated; its R package uses 1,000 | 200 in `standard` (`trees`) | Time; `full` uses 1,000 |
 # | Ten folds in the super learner | Three on the public cohorts in `standard` (`real_folds`) | Time; `full` uses ten |
 # | XGBoost's settings are in the supplement | A search over depth and rounds, in the same folds that give its training AUC | We lack the supplement |
+# | Tunes XGBoost | Fixed settings in the fair test and on public cohorts | No test row chooses them |
+# | Training AUC not defined | Out-of-fold, though the super learner's weights saw those predictions | It is slightly optimistic |
+# | Some candidates may have given scores | Each gets a sigmoid before it is weighed | Weights need one scale |
 # | Fits on every row | Equal rows are merged into weights | The same models, sooner |
 #
 # ## Exercises
@@ -534,17 +561,18 @@ doubled = prior_correction(risks["Forward"], y_valid.mean(), min(2 * y_valid.mea
 for label, risk in (("Right", risks["Forward"]), ("Doubled", doubled)):
     say(f"{label}: AUC {auc(y_valid, risk):.4f}, Brier score {np.mean((risk - y_valid) ** 2):.4f}.")
 say(
-    "The correction keeps everyone's rank, and AUC sees only ranks. Even doubling moves a rare outcome's Brier score little."
+    "The correction keeps everyone's rank, and AUC sees only ranks. The change in the Brier score looks small, but "
+    f"compare it with guessing the average risk, which scores {y_valid.var():.4f}."
 )
 
 # %% [markdown]
-# **2.** Make every risk a tenth too high. Run the Hosmer-Lemeshow test on the whole validation set and on a twentieth of
+# **2.** Make every risk a tenth too high. Run the Hosmer-Lemeshow test on the whole validation set and on a small part of
 # it. Why might they disagree?
 
 # %% tags=["answer"]
 high = (1.1 * risks["XGBoost"]).clip(upper=1).to_numpy() + np.linspace(0, -1e-9, len(y_valid))
-for label, step in (("All", 1), ("A twentieth", 20)):
-    kept = np.argsort(y_valid, kind="stable")[:: step if len(y_valid) > 2000 else 1]
+for label, step in (("All", 1), ("A part", int(np.clip(len(y_valid) // 400, 2, 20)))):
+    kept = np.argsort(y_valid, kind="stable")[::step]
     say(f"{label}: p = {hosmer_lemeshow(y_valid[kept], high[kept].clip(0)).p_value:.3f}.")
 say(
     "The error is the same size in both. The test gains power with numbers, so its p-value measures evidence, not harm."

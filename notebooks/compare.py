@@ -63,7 +63,7 @@ cohort = load_cohort(data_file, outcome, positive, **options) if data_file else 
 second = load_second(validate, cohort, outcome, strata) if validate else None
 names = choose_models(models, matched=cohort.sets is not None)
 reference = names[0]
-report = Chapter("compare", "", "standard", cohort)
+report = Chapter("compare", "", "standard", cohort, badges=False)
 
 # %%
 contenders = build_models(names, seed, trees, evaluations, rows, kernel_rows)
@@ -108,7 +108,7 @@ lines = [plain_answer(gains)]
 if gains is not None:
     own = areas.loc[reference]
     lines.append(
-        f"Its own AUC is {own['ours']:.3f} ({own['low']:.3f} to {own['high']:.3f}), where 0.5 is guessing and 1 is perfect."
+        f"The regression's own AUC is {own['ours']:.3f} ({own['low']:.3f} to {own['high']:.3f}), where 0.5 is guessing and 1 is perfect."
     )
 if second:
     second_summary = evaluation.held_out_summary(
@@ -148,7 +148,7 @@ say(
     + (" Under about ten, expect unstable models." if events / terms < 10 else "")
     + " A column that was left out as an identifier or for giving the outcome away can be restored with `--keep`."
 )
-caption = "Median [quartiles], or count (%), and missingness. Rare values are pooled or withheld, so that no count is under five."
+caption = "Median [quartiles], or count (%), and missingness. Rare values are pooled or withheld, and a few gaps are counted with the commonest value, so that no count is under five."
 report.listing("Table 1", description.table_one(cohort), caption, on="")
 
 # %% [markdown]
@@ -188,6 +188,7 @@ if second:
         second.describe()
         + "".join(f"\n- {literal(name)} failed: {literal(why)}" for name, why in second_failures.items())
     )
+    report.listing("Table 1 of the second cohort", description.table_one(second), caption, on="")
     report.table("The second cohort", second_summary, "Scored by models fitted on all of the first.", second)
     show_curves("Curves in the second cohort", second, second_risks)
 

@@ -35,6 +35,7 @@
 # Chu and colleagues ([Heliyon 2023](https://doi.org/10.1016/j.heliyon.2023.e18186)) compare seven models on 775
 # hospital patients with diabetes, and find that a [probabilistic classification vector machine](pcvm.ipynb) (PCVM)
 # predicts fracture far better than the rest.
+# The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
 from fracturebook.parameters import Count, Folds, Limit, Profile, Seed, Share, ShareOrDrawn
@@ -55,6 +56,7 @@ gap_share: Share = 0.4  # of insulin, C-peptide and PTH values, in the experimen
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+case_control: bool = False  # whether its people were sampled on their outcome
 
 # %% tags=["setup"]
 import tracemalloc
@@ -62,24 +64,26 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from fracturebook.cohort import load_cohort
-from fracturebook.data import assumptions, diabetes, nhanes, public, published_table
+from fracturebook.data import assumptions, diabetes, nhanes, public, published, published_table
 from fracturebook.evaluation import BASE_RATE, USUAL, cross_validate, fit_for_risk, make_folds, prepared, repeat
 from fracturebook.metrics import auc
 from fracturebook.models import PCVMClassifier
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say
 
 fixed = {"bmd_correlation": bmd_correlation, "build_correlation": build_correlation, "missing_share": missing_share}
-own = load_cohort(data_file, outcome, positive) if data_file else None
+own = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else None
 
 
 def draw(seed, **changes):
@@ -128,6 +132,9 @@ if not own:
         "Median (quartiles), under the paper's abbreviations; BMD1 to BMD6 are bone densities. The upper quartiles of "
         "FINS, C-P and PTH differ on purpose: see the section on leaks."
     )
+    places = published("diabetes_pcvm").xs("Table 2")["place"].groupby("row").first()[measured]
+    meanings = places.str.removeprefix("Table 2, ").rename_axis("").to_frame("Measurement")
+    chapter.listing("Table 1", meanings, "The paper's abbreviations and units. Sex is the 37th predictor.", on="")
     chapter.listing("Table 2 at a glance", pd.DataFrame(glance), caption)
     chapter.table("Table 2", simulated, "Only BMI can be tested, because the rest fed the simulator.", folded=True)
 
@@ -312,15 +319,19 @@ chapter.table(
 #
 # PCVM's task is the easier one, because nearly everyone is in the same class. We put all seven on that task, with
 # filling, scaling, the choice of 17 factors and tuning all inside the folds. The row with no predictors always answers
-# "no fracture". *Recall* here is the share of fractures found when a risk above 0.5 counts as a yes.
+# "no fracture". *Recall* here is the share of fractures found when a risk above 0.5 counts as a yes. *PCVM with shrinkage* is
+# [our variant](pcvm.ipynb), which tempers extreme risks.
 
 
 # %%
 def fair_test(cohort, n_repeats):
-    best_17 = SelectKBest(f_regression, k=min(17, cohort.X.shape[1]))
+    best_17 = SelectKBest(f_regression, k=17)
     models = {name: prepared(best_17, model) for name, model in seven_models("roc_auc").items()}
     models["PCVM with shrinkage"] = prepared(best_17, PCVMClassifier())
     models["LR, all factors"] = prepared(LogisticRegression(max_iter=1000))
+    if set(theirs) <= set(cohort.X):
+        their_columns = make_column_transformer((prepared()[0], theirs))
+        models["LR, the paper's 17"] = make_pipeline(their_columns, LogisticRegression(max_iter=1000))
     return cross_validate(models, cohort.X, cohort.y, cohort.groups, n_repeats=n_repeats, seed=seed)
 
 
@@ -329,8 +340,8 @@ fair = fair_test(patients, cv_repeats)
 # %% tags=["setup"]
 calls = fair.summary(["Accuracy", "Weighted F1", "Recall", "Average precision"])
 chapter.table("One task for all", calls, "Fracture or not. Compare each F1 with that of no predictors.")
-caption = f"Net benefit is at a risk of {fair.threshold:.0%}, the share with a fracture."
-risks = fair.summary([*USUAL, "Net benefit"])
+caption = f"Means over folds. Any net benefit is at a risk of {fair.threshold:.0%}, the share with a fracture."
+risks = fair.summary([*USUAL, *["Net benefit"] * (not patients.sampled_on_outcome)])
 chapter.table("Ranking and calibration", risks, caption)
 auc_gaps = fair.compare("PCVM")
 chapter.table("Against PCVM", auc_gaps, "Each model's AUC less PCVM's. A positive number favours the other model.")
@@ -356,7 +367,7 @@ def headline_scores(seed, fill_by_class=None, **changes):
         model = seven_models(None)[name]
         target = cohort.y if name == "PCVM" else label
         table[name] = {
-            "F1 as published": f1_score(target[test], fit(model, target).predict(X[test]), average="weighted"),
+            "F1 on its task": f1_score(target[test], fit(model, target).predict(X[test]), average="weighted"),
             "Fracture AUC": auc(cohort.y[test], fit(model, cohort.y).predict_proba(X[test])[:, 1]),
         }
     return table
@@ -402,7 +413,7 @@ if not own:
     }
     say(
         " ".join(
-            f"For {name} the leak changes F1 by {gain['F1 as published']:+.3f} and AUC by {gain['Fracture AUC']:+.3f}."
+            f"For {name} the leak changes F1 by {gain['F1 on its task']:+.3f} and AUC by {gain['Fracture AUC']:+.3f}."
             for name, gain in added.items()
         )
     )
@@ -432,7 +443,9 @@ chapter.curves("Real curves", people.y, real.risks[shown], on=people)
 #   supported if, on one task, the interval for its lead in F1 over some model stops short of the published lead.
 # - *High predictive power* is supported if some model's F1 beats always answering "no fracture" (adjusted p under 0.05).
 #   Otherwise it is not supported if no model's interval reaches a gain of 0.02.
-# - *Seventeen factors suffice* turns on whether the interval for the AUC that they lose lies below or above 0.02.
+# - *Seventeen factors suffice* is supported if the interval for the AUC that the paper's 17 lose lies below
+#   0.02. Much of any loss here is urine albumin, whose extreme upper quartile in 38 patients our simulator takes at face
+#   value, so a loss alone does not count against the paper.
 #
 # These are results on our simulation, which cannot prove the paper wrong. The authors say openly that PCVM had a
 # two-class task, and concede that their sample is small, cross-sectional and from one hospital.
@@ -450,7 +463,7 @@ chapter.claim(
     f"PCVM had two classes and the others three. On the same two, PCVM has F1 {f1['PCVM']:.3f} and the others "
     f"{f1[six].min():.3f} to {f1[six].max():.3f}.",
     "One task for all",
-    numbers[numbers["row"] == "PCVM"],
+    numbers[numbers["measure"] == "F1"],
 )
 gains = fair.compare(BASE_RATE, "Weighted F1")
 helps = ((gains["ours"] > 0) & (gains["p_value"] < 0.05)).any()
@@ -462,15 +475,16 @@ chapter.claim(
     "One task for all",
     numbers,
 )
-lost = fair.compare("LR").loc["LR, all factors"].iloc[0]
-chapter.claim(
-    "Seventeen factors carry the risk of fracture",
-    judge(lost["high"] < 0.02, lost["low"] > 0.02),
-    f"Ranking on the three-class label recovers {shared['Rank, three classes']} of them, and on fracture alone "
-    f"{shared['Rank, fracture alone']}. Using every factor changes AUC by {lost['ours']:+.3f}.",
-    "The top factors",
-    pd.concat([chapter.results("Text", rank_table), chapter.results("Text", peak)]),
-)
+if not own:
+    lost = fair.compare("LR, the paper's 17").loc["LR, all factors"].iloc[0]
+    chapter.claim(
+        "Seventeen factors carry the risk of fracture",
+        judge(lost["high"] < 0.02, refuted=False),
+        f"Ranking on the three-class label recovers {shared['Rank, three classes']} of them, and on fracture alone "
+        f"{shared['Rank, fracture alone']}. Adding the other factors to the paper's changes AUC by {lost['ours']:+.3f}.",
+        "The top factors",
+        pd.concat([chapter.results("Text", rank_table), chapter.results("Text", peak)]),
+    )
 
 # %% [markdown]
 # ## Where we departed from the paper
@@ -509,10 +523,11 @@ say(
 frail = patients if own else patients.take(np.flatnonzero(label < 2))
 model = {"LR": prepared(LogisticRegression(max_iter=1000))}
 among = cross_validate(model, frail.X, frail.y, frail.groups, seed=seed).summary(["AUC"])["ours"].iloc[-1]
-say(
-    f"It is {among:.2f}, against {risks.loc[('LR, all factors', 'AUC'), 'ours']:.2f} on everyone. Telling fractures from "
-    "healthy bones is easy; what remains is the harder question that a clinic faces."
+answer = (
+    f"It is {among:.2f}, against {risks.loc[('LR, all factors', 'AUC'), 'ours']:.2f} on everyone. The patients left out "
+    "have much denser bones, so they are the easiest to tell from the fractures."
 )
+say("This exercise needs the paper's three groups." if own else answer)
 
 # %% [markdown]
 # **3.** Raise PCVM's `sparsity`. How many patients does it keep as vectors, and what is the price?

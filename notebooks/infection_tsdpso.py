@@ -44,8 +44,10 @@
 # # Fracture-related infection
 #
 # A study at Jinling Hospital, Nanjing (ethics approval 2022NZKY-066-13) tunes a support vector machine (SVM) with a new
-# [particle swarm](swarm.ipynb), TSDPSO. It reports that the result recognises infection after a fracture far better than
+# [particle swarm](swarm.ipynb), TSDPSO (traction switching delay particle swarm optimisation). It reports that the
+# result recognises infection after a fracture better than
 # four other models. Our copy lacks the paper's title, authors and DOI, **its Tables 1 to 3**, and its figures.
+# The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
 from typing import Literal
@@ -74,6 +76,7 @@ outlier_limit: float = 5.0  # in standard deviations; the paper's is 1
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+case_control: bool = False  # whether its people were sampled on their outcome
 
 # %% tags=["setup"]
 import warnings
@@ -105,7 +108,9 @@ from fracturebook.models import TSDPSOSVC, tsdpso
 from fracturebook.models.folds import stratified_sample
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say, through_rounding
 
-own = load_cohort(data_file, outcome, positive) if data_file else None
+own = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else None
+if own:
+    own.X.rename(columns=lambda name: "Age" if name.lower() == "age" else name, inplace=True)
 text = published_table("infection_tsdpso", "Text")
 OURS = "TSDPSO-SVM"
 
@@ -135,6 +140,8 @@ say(patients.describe())
 if has_age := "Age" in patients.X.select_dtypes("number"):
     ages = pd.crosstab(infection.age_groups(patients.X["Age"]), np.where(patients.y, "Infected", "Not infected"))
     chapter.figure("Fig. 5A", figures.bars(ages, "Age groups", "Patients"), "The paper's three age groups.")
+else:
+    say("No numeric column is named Age, so the age groups are not run.")
 
 # %% [markdown]
 # ## The method
@@ -162,7 +169,8 @@ chapter.flow("Fig. 1", steps, "The paper's procedure, drawn anew.")
 # forest, a neural network, an SVM and XGBoost here. Those are predictors, not optimisers, and it does not say how they
 # would minimise a function. We read the claim as being about the optimiser, and compare it with three others, each with 20
 # guesses and the same number of evaluations. Most of these functions have their minimum at the centre, which can flatter
-# a swarm, so we also move it.
+# a swarm, so we also move it. The paper's text takes a delayed best from "the last iteration", and its table of delays
+# is missing, so we also try delays of any length.
 
 
 # %%
@@ -184,6 +192,7 @@ swarm = partial(tsdpso, max_speed=4)
 plain = partial(swarm, delay=False, switching=False, traction=False, adaptive=False)
 optimisers = {
     "TSDPSO": swarm,
+    "TSDPSO, long delays": partial(swarm, max_delay=None),
     "Plain PSO": plain,
     "Constriction PSO": partial(plain, inertia=0.7298, acceleration=1.49618),
     "Differential evolution": evolve,
@@ -273,7 +282,7 @@ helped = record.loc[[f"{name}, centred" for name in ablations]]
 say(
     "Removing a part makes the swarm clearly better on this many of the six functions: "
     + ", ".join(f"{name.split()[1][:-1]} {count}" for name, count in helped["TSDPSO loses"].items())
-    + ". How long the delays are is our assumption, so the authors' own settings might do better."
+    + ". The swarm's settings are partly our assumption, so the authors' own settings might do better."
 )
 
 # %% [markdown]
@@ -287,7 +296,13 @@ say(
 # %%
 def five_models(size, width, main=False):
     limited = {"cv": 3, "search_rows": max(small_rows, 20) if small_rows else None, "n_refinements": 0}
-    tuned = TSDPSOSVC(max_evaluations=evaluations, n_jobs=1, random_state=seed, **({"cv": folds} if main else limited))
+    tuned = TSDPSOSVC(
+        class_weight=None,
+        max_evaluations=evaluations,
+        n_jobs=1,
+        random_state=seed,
+        **({"cv": folds} if main else limited),
+    )
     epochs = max(updates * min(200, size) // size, 1)
     return {
         "RF": RandomForestClassifier(trees, max_depth=6, max_features=min(5, width)),
@@ -304,11 +319,11 @@ def beyond(X, limit):
     return ((X - X.mean()).abs() > limit * X.std()).any(axis=1).to_numpy()
 
 
-def reduced(cohort, seed, reading="components", width=22, without=()):
+def reduced(cohort, seed, reading="components", width=22, without=(), limit=outlier_limit):
     """The cohort's features after the paper's steps, which are learned on the training side."""
     train, test = make_folds(cohort.y, cohort.groups, random_state=seed)[0]
     measurements = cohort.X.select_dtypes("number").loc[:, lambda table: table.nunique() > 2]
-    train = train[~beyond(measurements.iloc[train], outlier_limit)]
+    train = train[~beyond(measurements.iloc[train], limit)]
     scaler = prepared(scaler=MinMaxScaler()).fit(cohort.X.iloc[train])
     X = scaler.transform(cohort.X)
     pca = PCA(min(width, *X[train].shape), svd_solver="full").fit(X[train])
@@ -358,7 +373,7 @@ def measures(y, risk):
         "Recall": tp / (tp + fn),
         "Specificity": tn / (tn + fp),
         "FPR": fp / (tn + fp),
-        "Precision": tp / max(tp + fp, 1),
+        "Precision": tp / (tp + fp) if tp + fp else np.nan,
     }
     return {"Accuracy": (tp + tn) / len(y), "AUC": auc(y, risk), **rates, "F1": 2 * tp / (2 * tp + fp + fn)}
 
@@ -401,9 +416,18 @@ for reading in readings:
     chapter.table(
         f"Text: 22 {reading}",
         scores[reading],
-        "The test set. The paper's Table 2 is lost; its text gives only these bounds.",
+        "The test set. Our copy lacks Table 2; the text gives only these bounds.",
     )
 first = runs["components", 0]
+dropped = (
+    len(patients.y) - sum(len(y) for y, _ in first.values()),
+    patients.y.sum() - sum(y.sum() for y, _ in first.values()),
+)
+say(
+    "Cleaning dropped {:,} training rows as outliers, of which {:,} had the outcome. The fair test drops none.".format(
+        *dropped
+    )
+)
 y_test, test_risks = first["test"]
 tallies = pd.concat({part: each_model(counts, *first[part]) for part in first})
 chapter.table(
@@ -424,8 +448,8 @@ chapter.figure(
 )
 
 # %% [markdown]
-# The paper compares models by chi-square tests, which treat them as if tested on different people. They were tested on
-# the same people, for which McNemar's test is the usual one.
+# The paper reports χ² statistics without naming the test. We show the ordinary one, which treats the models as tested on
+# different people, and McNemar's, which allows for their being the same people.
 
 # %% tags=["setup"]
 right = (test_risks > 0.5).eq(y_test, axis=0)
@@ -453,14 +477,14 @@ for name in test_risks.columns.drop(OURS):
 chapter.table(
     "Text: chi-square tests",
     exact(unpaired),
-    f"{OURS} against each model. The paper names three models for its four statistics.",
+    f"{OURS} against each model. The paper names three models for its four statistics; we assign them to RF, BP, SVM and XGBoost in that order.",
 )
 chapter.table("McNemar's tests", exact(paired), "The same comparisons, paired. No such test exists for precision.")
 
 # %% [markdown]
 # ### The age groups
 #
-# Each group gets its own models, on the ranked features without age. In our cohort infection looks the same at every
+# Each group gets its own models, on the ranked features without age. In our simulated cohort infection looks the same at every
 # age, so any difference between groups is chance, or the size of the group.
 
 
@@ -477,7 +501,12 @@ def show_ages(name, age_runs, cohort):
         figures.intervals(table[measure].to_frame("ours").assign(low=np.nan, high=np.nan), measure, measure)
         for measure in shown
     ]
-    chapter.figure(name, panels, "The test set of each age group.", cohort)
+    chapter.figure(
+        name,
+        panels,
+        "The test set of each age group. A risk above 50% counts as positive, so with a rare outcome recall can be zero.",
+        cohort,
+    )
     chapter.table(
         f"{name}, in numbers",
         exact(table.set_axis(table.index.map(", ".join))),
@@ -493,7 +522,7 @@ if age_runs:
     chapter.table(
         "Text: age groups",
         exact({f"{OURS}, lowest of the age groups": lowest.to_dict()}),
-        "The paper's Table 3 is lost.",
+        "Our copy lacks Table 3. The text gives accuracy twice, above 95% and above 93%; we read the second as precision.",
     )
 
 # %% [markdown]
@@ -507,10 +536,10 @@ sizes = {
     "All ages": groups.sum().to_dict(),
     "Training set": {"Patients": round(0.8 * everyone), "In each class": round(0.4 * everyone)},
     "Test set": {"Patients": round(0.2 * everyone), "In each class": round(0.1 * everyone)},
-    "Enrolled": {"Patients": everyone},
 }
-caption = "From the age groups. The test set is 1,904 in total in one place and per class in another, and the paper does not say how it chose more patients than it enrolled."
-chapter.table("Text: the counts", exact(sizes), caption, "arithmetic")
+caption = "From the age groups. The test set is 1,904 in total in one place and per class in another, and the paper does not explain how 7,124 enrolled became 4,761 cases and 4,761 controls."
+enrolled = exact({"Enrolled": {"Patients": everyone}}).assign(run_low=np.nan, run_high=np.nan)  # controls may be extra
+chapter.table("Text: the counts", pd.concat([exact(sizes), enrolled]), caption, "arithmetic")
 inside = stats.norm.cdf(1) - stats.norm.cdf(-1)
 others = {
     "Components as a share of features": value["Components"] / value["Features"],
@@ -550,10 +579,11 @@ chapter.table(
 
 # %%
 def equal_budgets(cohort):
-    X, train, test, _ = reduced(cohort, seed)
+    X, train, test, _ = reduced(cohort, seed, limit=np.inf)  # nobody is dropped as an outlier
     y, spread = cohort.y[train], X[train].var(axis=0).sum()
     sample = stratified_sample(y, small_rows or len(y), np.random.RandomState(seed))
-    inner = [(sample[fit], sample[held]) for fit, held in make_folds(y[sample], n_splits=3, random_state=seed)]
+    groups = None if cohort.groups is None else cohort.groups[train][sample]
+    inner = [(sample[fit], sample[held]) for fit, held in make_folds(y[sample], groups, n_splits=3, random_state=seed)]
     ranges = stats.loguniform
     spaces = {
         "RF": (
@@ -574,10 +604,15 @@ def equal_budgets(cohort):
         ),
         "Random-search SVM": (SVC(), {"C": ranges(0.01, 1000), "gamma": ranges(0.001 / spread, 10 / spread)}),
     }
-    models = {
-        name: RandomizedSearchCV(*space, n_iter=budget, scoring="roc_auc", cv=inner) for name, space in spaces.items()
-    }
+    models = {}
+    for name, (model, space) in spaces.items():
+        tuner = RandomizedSearchCV(model, space, n_iter=budget, scoring="roc_auc", cv=inner, refit=False)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            models[name] = model.set_params(
+                **fit_for_risk(tuner, X[train], y, None, seed, calibrate=False).best_params_
+            )
     models[OURS] = TSDPSOSVC(
+        class_weight=None,
         cv=3,
         search_rows=max(len(sample), 20),
         max_evaluations=budget,
@@ -640,22 +675,24 @@ if real_ages:
 #
 # - *The best optimiser* is supported if TSDPSO loses to no rival on any function, centred or moved, and beats each on
 #   most. It is not supported if some rival beats it more often than it beats that rival.
-# - *A lead of 5% in AUC*, which we read as 0.05, is supported if TSDPSO-SVM leads every tuned rival by that much in any
-#   of our cohorts. It is not supported if, in every cohort, the interval for its lead over some rival stops short of it.
+# - *A lead of 5% in AUC*, which we read as 0.05, is supported if TSDPSO-SVM leads every tuned rival by that much on the
+#   real cohort. It is not supported if the interval for its lead over some rival stops short of that, while leaving
+#   room for it under an AUC of 1. The simulated cohorts are illustrations.
 #   This judges the method in general; on the paper's own patients, we cannot tell.
-# - *Its accuracy at every age* rests on lost tables and private data.
+# - *Its accuracy at every age* rests on tables that we lack and on private data. So does its finding that age matters.
 #
-# The authors concede that their model is costly to train, hard to interpret, and untested elsewhere.
+# The authors concede that their model is costly to compute, hard to interpret and untested on other conditions, and
+# that such complete data may not be available in practice.
 
 # %% tags=["setup"]
 rivals = (
-    duels[duels["rival"].isin(list(optimisers))].groupby("rival", sort=False)[["TSDPSO wins", "TSDPSO loses"]].sum()
+    duels[duels["rival"].isin(list(optimisers)[2:])].groupby("rival", sort=False)[["TSDPSO wins", "TSDPSO loses"]].sum()
 )
 wins, losses = rivals["TSDPSO wins"], rivals["TSDPSO loses"]
 chapter.claim(
     "TSDPSO is the best optimiser on six test functions",
     judge(not losses.any() and (wins > len(LANDSCAPES)).all(), (losses > wins).any()),
-    f"Wins to losses in {2 * len(LANDSCAPES)} contests, with its lost settings assumed: "
+    f"Wins to losses in {2 * len(LANDSCAPES)} contests, with its missing settings assumed: "
     + "; ".join(f"{name} {wins[name]}–{losses[name]}" for name in rivals.index)
     + ".",
     "Wins and losses",
@@ -664,9 +701,9 @@ chapter.claim(
 leads = [-gap["ours"].max() for gap in gaps]
 chapter.claim(
     "TSDPSO-SVM leads the other models by at least 5% in AUC",
-    judge(max(leads) >= 0.05, all(-gap["low"].max() < 0.05 for gap in gaps)),
-    f"With equal tuning, its lead over the best rival is {min(leads):+.3f} to {max(leads):+.3f} across {len(leads)} "
-    "cohorts, none of them the paper's.",
+    judge(leads[-1] >= 0.05, -gaps[-1]["low"].max() < 0.05 and auc(y_real, real_risks[OURS]) - leads[-1] < 0.95),
+    f"With equal tuning, its lead over the best rival is {leads[-1]:+.3f} on public data, and at most "
+    f"{max(leads[:-1]):+.3f} on {'your file' if own else 'our simulations'}. None of these are the paper's patients.",
     f"Equal budgets, {people.name}",
     chapter.results("Text", scores["components"]),
     on=people,
@@ -674,7 +711,7 @@ chapter.claim(
 chapter.claim(
     "It is over 95% accurate in every age group",
     "cannot tell",
-    "The patients are private and the tables lost. Some of the paper's counts and settings disagree with one another.",
+    "The patients are private and our copy lacks the tables. Some of the paper's counts and settings disagree with one another.",
     "Text: the counts",
     on="assumed",
 )
@@ -685,7 +722,7 @@ chapter.claim(
 # | The paper | Here | Why |
 # |---|---|---|
 # | 9,522 real patients | Simulated; the families' sizes and the hidden traits are ours | The records are private |
-# | Table 1 gives the swarm's settings | Assumed; see [the swarm](swarm.ipynb) | The table is lost |
+# | Table 1 gives the swarm's settings | Assumed; see [the swarm](swarm.ipynb) | Our copy lacks the table |
 # | Eq. 5 and 7, Ackley and Rosenbrock as printed | Their standard forms | They hold misprints |
 # | No dimension or bounds for the test functions | 30 dimensions and the customary bounds; its speed limit of 4 for every swarm | Not stated |
 # | Drops rows beyond one standard deviation | Training rows beyond five, in measurements only (`outlier_limit`) | One would leave nobody |

@@ -40,6 +40,7 @@
 # 14:207](https://doi.org/10.1186/1471-2474-14-207)) matched 217 patients with a hip fracture to controls of the same sex
 # and similar age. It reports that an [artificial neural network](../book/ann_ensemble.md) (ANN) tells them apart better
 # than [conditional logistic regression](../book/conditional_logistic.md) (CLR).
+# The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
 from typing import Literal
@@ -68,6 +69,7 @@ missing_scans: ShareOrDrawn = None
 data_file: str = ""  # your own table, in place of the simulated pairs
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+case_control: bool = False  # whether its people were sampled on their outcome
 strata: str = ""  # its column of matched sets; without one, everyone forms a single set
 
 # %% tags=["setup"]
@@ -80,6 +82,7 @@ from sklearn.linear_model import LogisticRegression
 
 from fracturebook.cohort import load_cohort
 from fracturebook.data import assumptions, matched, nhanes, public, published_table
+from fracturebook.errors import InputError
 from fracturebook.evaluation import BASE_RATE, OutOfFold, cross_validate, make_folds, prepared, repeat, within_sets
 from fracturebook.metrics import auc, hosmer_lemeshow, icc, risk_groups, youden
 from fracturebook.metrics.calibration import log_odds
@@ -98,7 +101,7 @@ fixed = {
     "exposure": exposure,
     "missing_scans": missing_scans,
 }
-own = load_cohort(data_file, outcome, positive, strata=strata) if data_file else None
+own = load_cohort(data_file, outcome, positive, strata=strata, case_control=case_control) if data_file else None
 text = published_table("matched_ann", "Text")
 
 
@@ -107,6 +110,10 @@ def draw(seed, **truth):
 
 
 pairs = draw(seed)
+if len(pairs.y) < 10 * folds:
+    raise InputError(
+        f"Ten calibration groups need ten people in each fold, and there are {len(pairs.y)}. Lower `folds`."
+    )
 chapter = Chapter("matched_ann", "Hip fracture in matched pairs", profile, pairs)
 
 # %% [markdown]
@@ -178,8 +185,13 @@ def network(seed, units=hidden_units):
     return ANNEnsembleClassifier(units, n_starts=starts, n_repeats=inner_repeats, random_state=seed)
 
 
+def as_inputs(X):
+    """The paper's 0, 1 and, for missing, 2. Your own categories have no such order, so they become indicators."""
+    return (pd.get_dummies(X, drop_first=True) if own else X).to_numpy(dtype=float)
+
+
 def both_risks(X, cohort, train, seed):
-    codes = X.to_numpy(dtype=float)  # 0, 1 and, for missing, 2
+    codes = as_inputs(X)
     groups = None if cohort.groups is None else cohort.groups[train]
     ann = network(seed).fit(codes[train], cohort.y[train], groups)
     return {"CLR": clr_risks(X, cohort, train), "ANN": ann.predict_proba(codes)[:, 1]}
@@ -226,7 +238,7 @@ coded = cuts.transform(pairs.X)
 kept = screen[screen["column"].isin(chosen["Screened"])].sort_values("p_value").dropna()
 odds = kept.rename(columns={"odds_ratio": "ours"})[["ours", "low", "high"]].assign(measure="Odds ratio, alone")
 odds = odds.set_index("measure", append=True).rename_axis(["row", "measure"])
-caption = "The screened variables of one cohort. Level 2 of a variable is “missing”."
+caption = "The screened variables of one cohort. For a cut measurement, level 2 is “missing”."
 chapter.figure("Odds ratios", figures.intervals(odds, "One at a time", "Odds ratio", 1, xscale="log"), caption)
 picked = {
     "Variables chosen": {
@@ -250,7 +262,7 @@ if not own:
 # The paper tried 5 to 25 hidden units, and does not say how it judged them. We use the networks' validation error.
 
 # %%
-codes = coded[chosen["Screened"]].to_numpy(dtype=float)
+codes = as_inputs(coded[chosen["Screened"]])
 errors = pd.Series(
     {
         units: network(seed, units).fit(codes, pairs.y, pairs.groups).validation_error_
@@ -282,7 +294,9 @@ p_values = ann_less_clr.groupby(["size", "part"], sort=False).agg(signed_rank_p)
 means = by_fold.groupby(["size", "part", "model"], sort=False).mean()
 means.index, p_values.index = means.index.map(", ".join), p_values.index.map(", ".join)
 chapter.table(
-    "Discrimination and calibration", exact(means), "Means over the folds. The paper's Tables 2 and 3 are lost."
+    "Discrimination and calibration",
+    exact(means),
+    "Means over the folds. Our copy lacks the paper's Tables 2 and 3. CLR's risks are refitted on the modelling set and the ANN's are not, which favours CLR's HL there.",
 )
 caption = "Wilcoxon's test of ANN against CLR. Where the paper says only “significant” or not, we show that as a bound."
 chapter.table("Text: p-values", exact(p_values.add_suffix(" p")), caption)
@@ -332,8 +346,11 @@ if not own:
 
 # %% tags=["setup"]
 if not own:
-    caption = "Means and SDs over the folds, from the T-scores by sex unless stated. HL rests on our splitting of ties."
-    chapter.table("Text: bone density alone", density, caption, on=from_text)
+    caption = "Means and SDs over the folds, from the T-scores by sex unless stated."
+    ranking = density.index.get_level_values("measure").str.startswith("AUROC")
+    chapter.table("Text: bone density alone", density[ranking], caption, on=from_text)
+    caption = "These rest on our way of making probabilities and of splitting ties, which the paper does not describe."
+    chapter.table("Text: its calibration", density[~ranking], caption)
 women, men = text.loc[["Women", "Men"], "Pairs"]
 averages = pd.concat(
     through_rounding(
@@ -362,12 +379,12 @@ signs = 1 - 2 * ((np.arange(2**10)[:, None] >> np.arange(10)) & 1)
 possible = np.unique(wilcoxon(signs * np.arange(1, 11), method="approx", axis=1).pvalue)
 nearest = {
     f"{row}: nearest possible": {measure: possible[abs(possible - text.loc[row, measure]).argmin()]}
-    for row, measure in [("Screened, modelling", "HL p"), ("Screened, testing", "HL p"), ("Final, testing", "AUROC p")]
+    for row, measure in [("Screened, modelling", "HL p"), ("Screened, testing", "HL p")]
 }
 caption = (
-    f"Ten folds allow only certain p-values under Wilcoxon's normal approximation. The smallest, {possible[0]:.5f}, "
-    "is printed as 0.005, which would explain the paper's bound. It arises whenever one model wins every fold, by "
-    "however little."
+    f"Without ties, ten folds allow only certain p-values under Wilcoxon's normal approximation. The smallest, "
+    f"{possible[0]:.5f}, arises whenever one model wins every fold, by however little. Rounding, tied differences or the "
+    "exact test would each explain the paper's p < 0.005."
 )
 chapter.table("Text: possible p-values", exact(nearest), caption, on="arithmetic")
 fewest, most = text.loc[["Fewest", "Most"], "Pairs in a test fold"].astype(int)
@@ -465,7 +482,11 @@ caption = (
 )
 chapter.table("Optimism", areas, caption)
 wins = shares(studies[["Wilcoxon, modelling", "Wilcoxon, testing", "Fair protocol"]])
-chapter.table("How often the ANN is declared the winner", wins, "The share of cohorts with p < 0.05 in its favour.")
+chapter.table(
+    "How often the ANN is declared the winner",
+    wins,
+    "The share of cohorts with p < 0.05 in its favour. The last column is fair only in the nested rows. It is the more cautious test, so it can miss a real but small lead.",
+)
 if not own:
     say(
         f"When effects only add, the paper's protocol declares the ANN the winner in "
@@ -503,22 +524,33 @@ real = [cross_validate(models, each.X, each.y, sets=each.sets, n_repeats=cv_repe
 for cohort, result in zip(cohorts, real, strict=True):
     say(cohort.describe())
     table = pd.concat([result.summary(measures), result.compare("CLR")])
-    chapter.table(cohort.name, table, "AUC is concordance within sets; the difference is from CLR.", on=cohort)
+    chapter.table(
+        cohort.name,
+        table,
+        "AUC is how often a case outranks their own matched control; the difference is from CLR.",
+        on=cohort,
+    )
     chapter.curves(f"{cohort.name}: curves", cohort.y, result.risks.drop(columns=BASE_RATE), on=cohort)
 
 # %% [markdown]
 # ## The claims, and how we judge them
 #
-# With the tables lost, a simulation on assumed effects cannot judge the paper's own comparison, so we judge the general
-# claim on the real matched cohorts. The ANN *discriminates* or *calibrates* better if it beats CLR on concordance, or on
+# With its tables missing from our copy, a simulation on assumed effects cannot judge the paper's own comparison, so we judge the general
+# claim on the real matched cohorts. The ANN *discriminates* or *predicts risks* better if it beats CLR on concordance, or on
 # the Brier score, in every cohort (p under 0.05). The first is not supported if no cohort's interval reaches a gain of
-# 0.02, and the second if none reaches 0.005. The authors concede that their sample is too small for the Hosmer-Lemeshow
+# 0.02, and the second if none reaches 0.005. The Brier score mixes calibration with discrimination, so it is a looser
+# test than the paper's claim about calibration; the slopes are in the tables.
+#
+# The paper also concludes that clinical factors add to bone density, and that the risks are more personal than
+# environmental. We built both into the simulation, so we cannot test them.
+#
+# The authors concede that their sample is too small for the Hosmer-Lemeshow
 # test, that CLR had no interaction terms, and that their models need outside validation.
 
 # %% tags=["setup"]
 for quality, measure, sign, margin, keys in [
     ("discriminates", "AUC", 1, 0.02, "AUROC p"),
-    ("is calibrated", "Brier score", -1, 0.005, "HL p"),
+    ("predicts risks", "Brier score", -1, 0.005, "HL p"),
 ]:
     gaps = pd.concat([result.compare("CLR", measure) for result in real])
     better = ((sign * gaps["ours"] > 0) & (gaps["p_value"] < 0.05)).all()
@@ -529,13 +561,12 @@ for quality, measure, sign, margin, keys in [
     chapter.claim(
         f"The ANN {quality} better than CLR",
         judge(better, not better and (sign * gaps[["low", "high"]]).max(axis=None) < margin),
-        f"The paper's tables are lost. On real matched sets the ANN's {measure} differs from CLR's by {found}.",
+        f"Our copy lacks the paper's tables. On real matched sets the ANN's {measure} differs from CLR's by {found}.",
         cohorts[0].name,
         chapter.results("Text", exact(p_values.add_suffix(" p")[[keys]])),
         on=cohorts[0],
     )
 if not own:
-    by_sex = density.loc[["Bone density alone, modelling", "Bone density alone, testing"]]
     tested = density.xs("AUROC", level="measure")["ours"]
     chapter.claim(
         f"Bone density alone gives an AUROC of {text.loc['Bone density alone, testing', 'AUROC']}",
@@ -545,7 +576,7 @@ if not own:
         f"controls by sex average {averages.loc[('All, controls', 'T-score'), 'ours']:.2f}, printed as "
         f"{text.loc['All, controls', 'T-score']}.",
         "Text: bone density alone",
-        chapter.results("Text", by_sex.filter(regex="AUROC'", axis=0), from_text),
+        chapter.results("Text", density.loc[:, ["AUROC"], :], from_text),
         on=from_text,
     )
 
@@ -554,7 +585,7 @@ if not own:
 #
 # | The paper | Here | Why |
 # |---|---|---|
-# | 217 real pairs | Simulated, with assumed and independent effects | The records are private and Table 1 is lost |
+# | 217 real pairs | Simulated, with assumed and independent effects | The records are private and our copy lacks Table 1 |
 # | 16 and 6 variables | As many as the protocol selects (`variables`) | The selection is part of what we test |
 # | "Major diseases" is a result but not a listed question | It replaces headache among the 66 | The count stays at 66 |
 # | Names activity, peak flow and grip among its cut measurements | Left out | They are not among its 66 |

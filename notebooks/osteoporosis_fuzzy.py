@@ -30,6 +30,7 @@
 #
 # Khushal and Fatima ([MethodsX 2025;14:103152](https://doi.org/10.1016/j.mex.2024.103152)) condense six lifestyle
 # factors into two "fuzzy" scores, and report that this turns a coin toss into near-perfect prediction of osteoporosis.
+# The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
 from typing import Literal
@@ -50,7 +51,9 @@ diabetes_rules: Reversal = "negate symptoms"
 data_file: str = ""  # your own table, in place of the osteoporosis file
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+case_control: bool = False  # whether its people were sampled on their outcome
 factors: str = ""  # its yes/no columns, separated by commas; the first half forms one score and the rest the other
+harmful: str = "Smoking, Alcohol Consumption"  # the factors for which 1 is the unhealthy answer
 
 # %% tags=["setup"]
 from time import perf_counter
@@ -69,12 +72,13 @@ from sklearn.tree import DecisionTreeClassifier
 
 from fracturebook.cohort import load_cohort
 from fracturebook.data import Cohort, fuzzy
+from fracturebook.errors import InputError
 from fracturebook.evaluation import BASE_RATE, cross_validate, repeat
 from fracturebook.models import FuzzyRuleClassifier, FuzzyTransformer
 from fracturebook.models.fuzzy import PAPER_RULES
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say
 
-whole = load_cohort(data_file, outcome, positive) if data_file else fuzzy.osteoporosis(seed)
+whole = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else fuzzy.osteoporosis(seed)
 bones = whole.sample(rows, seed)
 chapter = Chapter("osteoporosis_fuzzy", "Osteoporosis and fuzzy logic", profile, bones)
 
@@ -134,7 +138,7 @@ chapter.flow("Fig. 2", steps, "The paper's procedure, drawn anew. The recorded d
 
 # %%
 names = fuzzy.choose_factors(whole.X, factors)
-harmful = [position for position, name in enumerate(names) if name in ("Smoking", "Alcohol Consumption")]
+turned_round = [position for position, name in enumerate(names) if name in map(str.strip, harmful.split(","))]
 
 
 def fuzzifier(width, negate):
@@ -142,7 +146,7 @@ def fuzzifier(width, negate):
     return make_pipeline(SimpleImputer(strategy="most_frequent"), FuzzyTransformer(halves, negate))
 
 
-transform = fuzzifier(len(names), harmful)
+transform = fuzzifier(len(names), turned_round)
 coded = fuzzy.encode_factors(whole.X, names, coding)
 scores = transform.fit_transform(coded)
 rules = FuzzyRuleClassifier().fit(scores)
@@ -232,6 +236,11 @@ def one_split(seed, tasks, groups=None):
 
 bone_factors = fuzzy.encode_factors(bones.X, names, coding)
 bone_tasks = three_tasks(bone_factors, bones.y, transform, rules)
+if np.bincount(bone_tasks["Fuzzy scores → the rules' output"][1], minlength=2).min() < 10:
+    raise InputError(
+        "The rules give almost everyone the same output, because they take 1 as healthy. List the columns where 1 is "
+        "unhealthy in the parameter `harmful`, or choose other `factors`."
+    )
 bone_runs = repeat(one_split, repeats, seed, tasks=bone_tasks, groups=bones.groups)
 
 # %% tags=["setup"]
@@ -336,8 +345,8 @@ chapter.table("The ceiling", exact({name: {"Accuracy": value} for name, value in
 # ### Both codings, and age alone
 #
 # Here every model predicts the recorded diagnosis. [AUC](../book/verdicts.md) is 0.5 for guessing and 1 for a perfect
-# ranking. Both of the paper's files have round numbers of cases and controls, so we treat them as sampled on the
-# outcome, and show no net benefit.
+# ranking. The osteoporosis file has exactly as many cases as controls, and most people in the diabetes file have
+# diabetes, so we treat both as sampled on the outcome, and show no net benefit for them.
 
 
 # %%
@@ -392,7 +401,12 @@ diabetes_test = cross_validate(models, symptoms, diabetes.y, diabetes.groups, n_
 say(f"{len(diabetes.y) - len(set(diabetes.groups))} of the {len(diabetes.y)} rows repeat an earlier row.")
 chapter.table("Three questions on diabetes", diabetes_accuracy, "Accuracy, with copies kept together.", on=diabetes)
 limit = exact({"Any function of the symptoms": {"Accuracy": ceiling(symptoms, diabetes.y)}})
-chapter.table("The ceiling on diabetes", limit, "The highest accuracy possible with these six symptoms.", on=diabetes)
+chapter.table(
+    "The ceiling on diabetes",
+    limit,
+    "The highest accuracy possible on the whole file with these six symptoms. One small test set can pass it by luck.",
+    on=diabetes,
+)
 chapter.table("Predicting diabetes", diabetes_test.summary(measures), "Means over folds.", on=diabetes)
 diabetes_gain = diabetes_test.compare("Forest, factors")
 chapter.table(
@@ -403,8 +417,8 @@ chapter.curves("Diabetes curves", diabetes.y, diabetes_test.risks.drop(columns=B
 # %% [markdown]
 # ## The claims, and how we judge them
 #
-# - *Poor prediction* is supported if no classifier's interval for accuracy reaches 0.65, and not supported if one lies
-#   wholly above that.
+# - *Poor prediction* is supported if no classifier's interval for accuracy reaches 0.15 above always giving the
+#   commoner answer, and not supported if one lies wholly above that.
 # - *A rise in accuracy* is supported if the fuzzy forest beats the forest on the plain factors (adjusted p under 0.05).
 #   Otherwise it is not supported if no classifier's interval for the diagnosis reaches the published accuracy.
 # - *Less time* is judged by the 95% interval of the time saved over the five classifiers together, when both runs
@@ -431,7 +445,7 @@ def answer_rise(claim, table, runs, accuracy, gain, see, cohort):
     chapter.claim(claim, result, evidence, see, lines_of(table, runs, "Fuzzy accuracy", cohort), cohort)
 
 
-real = bones.basis != "assumed"
+real, bar = bones.basis != "assumed", max(bones.y.mean(), 1 - bones.y.mean()) + 0.15
 headline = chapter.printed("Table 5", "RF", "Fuzzy accuracy")
 claim = f"The fuzzy transform raises accuracy for osteoporosis to {headline}"
 answer_rise(claim, "Table 5", bone_runs, bone_accuracy, bone_gain, "Three questions", bones)
@@ -439,7 +453,7 @@ claim = "The gain carries over to diabetes"
 answer_rise(claim, "Table 6", diabetes_runs, diabetes_accuracy, diabetes_gain, "Three questions on diabetes", diabetes)
 chapter.claim(
     "The six factors alone predict osteoporosis poorly",
-    judge(real and best(bone_accuracy, raw_task, "high") < 0.65, real and best(bone_accuracy, raw_task, "low") > 0.65),
+    judge(real and best(bone_accuracy, raw_task, "high") < bar, real and best(bone_accuracy, raw_task, "low") > bar),
     f"No function of them can pass {ceilings['Any function of the factors']:.2f} on this file."
     + (
         f" One cut-off on age gives {bone_summary.loc[('Age, one cut-off', 'Accuracy'), 'ours']:.2f}."
@@ -456,7 +470,7 @@ saved = over_repeats(saved.set_index("row", append=True)).iloc[0]
 chapter.claim(
     "The transform saves computing time",
     judge(real and saved["low"] > 0, real and saved["high"] < 0),
-    f"Predicting the diagnosis from two columns instead of {len(names)} takes {1 - saved['ours']:.0%} of the time.",
+    f"Predicting the diagnosis from two columns instead of {len(names)} takes {1 - saved['ours']:.0%} of the time, not counting the transform itself.",
     "Table 5",
 )
 
@@ -471,7 +485,7 @@ chapter.claim(
 # | Three of nine cells have no rule | Mirrored from the other cells | Every row needs an output |
 # | Rule 4 says "may have" | 0.75 | Rule 3 has the same words and that value |
 # | No rules for diabetes | The same table, reversed (`diabetes_rules`) | A symptom raises risk |
-# | Describes 1 as the healthy value | Alphabetical coding (`coding`) | That is what its Tables 1 and 2 show |
+# | Describes 1 as healthy, once smoking and alcohol are negated | Alphabetical coding (`coding`) | That is what its Tables 1 and 2 show |
 # | Fills missing values with the median | `None` is kept as an answer | In this file it means no alcohol, condition or medication |
 # | Figures 1 and 2 | Drawn anew from the text | Our copy of the paper has no figures |
 #

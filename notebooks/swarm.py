@@ -22,6 +22,7 @@
 #
 # $$v \leftarrow \omega v + c_1 r_1 (p - x) + c_2 r_2 (g - x)$$
 #
+# Here $x$ is its place, $v$ its speed, $c_1$ and $c_2$ the strengths of the pulls, and $r_1$ and $r_2$ random numbers.
 # How far the leading particle is from the others sets the inertia $\omega$ and one of four states.
 
 # %% tags=["parameters"]
@@ -59,7 +60,7 @@ illustrate("A search", [swarm_axes.figure, state_axes.figure], caption)
 # %% [markdown]
 # ## What we had to assume
 #
-# The [paper](infection_tsdpso.ipynb)'s table of settings is lost. These follow the switching delayed swarm on which it
+# The [paper](infection_tsdpso.ipynb)'s table of settings is missing from our copy. These follow the switching delayed swarm on which it
 # builds.
 #
 # | State | The leader is | $c_1$ | $c_2$ | Own best | Swarm's best |
@@ -69,7 +70,8 @@ illustrate("A search", [swarm_axes.figure, state_axes.figure], caption)
 # | Development | further out | 2.1 | 1.9 | delayed | current |
 # | Jump out | remote | 1.8 | 2.2 | delayed | delayed |
 #
-# - A delayed best is taken from a uniformly drawn earlier move.
+# - A delayed best is that of the move before, as the paper's text suggests. `max_delay=None` draws it from any earlier
+#   move.
 # - One time in ten the state switches to a neighbouring one.
 # - Traction pulls particles that are worse than the mean and have not improved for ten moves.
 # - Particles start at rest, and a wall stops them.
@@ -91,7 +93,8 @@ say("It chose C = {C:.3g} and gamma = {gamma:.3g}.".format(**model[-1].best_para
 
 # %% [markdown]
 # `TSDPSOSVC` searches the logarithms of C and gamma for the best cross-validated AUC, refits on all rows, and calibrates
-# its probabilities on out-of-fold scores. It does not scale the columns; `prepared` does.
+# its probabilities on out-of-fold scores. It weighs the two classes equally unless `class_weight=None`. It does not scale
+# the columns; `prepared` does.
 #
 # To be quick, the swarm works on 1,000 rows, computes their distances once, and never scores nearby points twice. The
 # best setting for a sample may not be the best for all rows, so up to four steps from it are then tried on everyone.

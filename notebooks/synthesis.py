@@ -146,7 +146,8 @@ typical = gains["ours"].groupby("measure").median()
 regressions = areas["ours"].groupby("row").first()
 chapter.conclude(
     f"In {len(gains)} comparisons on {len(cohorts)} cohorts, a method beat logistic regression by more than chance "
-    f"**{len(better)}** times{f': {where}' if where else ''}. It did clearly worse {len(worse)} times.\n\n"
+    f"**{len(better)}** times{f': {where}' if where else ''}. It did clearly worse {len(worse)} times. "
+    "The test is cautious, so small differences can escape it.\n\n"
     f"The methods' median gains in AUC run from {typical.min():+.3f} ({typical.idxmin()}) to {typical.max():+.3f} "
     f"({typical.idxmax()}). The regression's own AUC runs from {regressions.min():.2f} to {regressions.max():.2f} between "
     f"cohorts, so here the {'data matters more than the method' if regressions.max() - regressions.min() > typical.max() - typical.min() else 'method matters as much as the data'}."

@@ -29,7 +29,8 @@ def delong(rows):
 def other_metrics(rows):
     X, y = continuous(rows, 3, 0.3)
     risk, table = 1 / (1 + np.exp(-X[:, 0])), pd.DataFrame({"y": y, "a": X[:, 0]})
-    best = 'unlist(coords(roc(d$y, d$a, levels = 0:1, direction = "<"), "best", ret = c("sensitivity", "specificity"))[1, ])'
+    curve = 'roc(d$y, d$a, levels = 0:1, direction = "<")'
+    best = f'unlist(coords({curve}, "best", ret = c("sensitivity", "specificity"))[1, ])'
     for what, ours, name, peer in [
         ("AUC", lambda: metrics.auc(y, risk), "scikit-learn", timed(lambda: roc_auc_score(y, risk))),
         ("Brier score", lambda: metrics.brier_score(y, risk), "scikit-learn", timed(lambda: brier_score_loss(y, risk))),

@@ -27,7 +27,7 @@ def compare(cohort, rows, with_grid=True):
         peers["10 x 10 grid"] = timed(lambda: grid.fit(*data)), 20
     return race(
         f"TSDPSO-SVM, {rows:,} x 22, {cohort.name.lower()}",
-        lambda: TSDPSOSVC(C, GAMMA).fit(*data),
+        lambda: TSDPSOSVC(C, GAMMA, class_weight=None).fit(*data),
         peers,
         no_worse(lambda model: auc(cohort.y[test], model.decision_function(X[test])), 0.003),
     )

@@ -84,3 +84,32 @@ def test_rows_with_no_outcome_are_counted(load):
     cohort = load({"fracture": np.where(np.arange(SIZE) % 20 == 0, np.nan, Y)})
     assert "Rows with no outcome, left out: 15." in cohort.notes
     assert cohort.X.index[0] == 1
+
+
+@pytest.mark.parametrize("name", ["PATNO", "clinic_patient_id", "anything"])
+def test_a_repeated_patient_is_grouped_under_any_name(load, name):
+    cohort = load({name: np.repeat(np.random.default_rng(2).permutation(1000)[: SIZE // 3], 3)})
+    assert name not in cohort.X
+    assert len(set(cohort.groups)) == SIZE // 3
+
+
+def test_sites_and_diagnoses_are_not_patients(load):
+    places = np.arange(SIZE) * 7 % 12
+    cohort = load(
+        {"hospital_id": places, "icd": [f"M{80 + n % 20}.1" for n in range(SIZE)], "PID episodes": places % 4}
+    )
+    assert len(set(cohort.groups)) == SIZE
+    assert list(cohort.X) == ["bmd", "smoker", "icd", "PID episodes"]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.where(Y * (NOISE < 0.8), np.arange(SIZE) % 24 + 1, 0),  # days in hospital
+        (Y * (NOISE < 0.85)) | (np.arange(SIZE) == SIZE - 1),  # with one exception
+        np.r_[1:61, 1:241],  # numbered afresh in each class
+        20200101 + np.arange(SIZE) * 5 % 28,
+    ],
+)
+def test_subtler_columns_are_left_out(load, values):
+    assert list(load({"extra": values}).X) == ["bmd", "smoker"]

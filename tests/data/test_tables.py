@@ -93,3 +93,35 @@ def test_limits(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(tables, limit, 3)
     with pytest.raises(InputError, match="the limit"):
         read_table(saved(tmp_path, CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a,b\n−1.5,1\n−2.25,2\n", [-1.5, -2.25]),
+        ("a,b\n≥65 y,1\n<65 y,2\n", ["≥65 y", "<65 y"]),
+        ("a,b\n-,1\n+,2\n++,3\n", ["-", "+", "++"]),
+        ("a;b\n250.000;24,5\n950;22,1\n", [250_000, 950]),
+        ('a,b\n"1,025","24,5"\n"1,180","22,1"\n', [1.025, 1.18]),
+        ('a,b\n"1,025",24.5\n"1,180",22.1\n', [1025, 1180]),
+        ("a,b\n0,1\n1,2\n2,3\n>2,4\n", ["0", "1", "2", ">2"]),
+        ("a,b\n123456789012345678,1\n123456789012345679,2\n", ["123456789012345678", "123456789012345679"]),
+        ('a,b,c\n"two\nlines",1,1\nplain,2,2\n', ["two lines", "plain"]),
+    ],
+)
+def test_values_that_are_easy_to_misread(tmp_path, text, expected):
+    assert read_table(saved(tmp_path, text))["a"].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('age,note,fx\n70,"tall,1\n60,ok,0\n61,"thin,1\n62,ok,0\n', "Line 2 .* opens a quote"),
+        (CLEAN + "60,1,0\n", "Line 6 .* fewer fields"),
+        ("a,b\n45%,1\n0.45,2\n", "'45%' and fractions"),
+        ("a,b\n" + "<0.01,1\n" * 9 + "0.02,1\n", "'<0.01'"),
+    ],
+)
+def test_what_would_be_misread_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read_table(saved(tmp_path, text))

@@ -7,7 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from fracturebook.models.folds import fit_for_risk, make_folds
+from fracturebook.metrics import calibration_line
+from fracturebook.models.fitting import fit_for_risk
+from fracturebook.models.folds import make_folds
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -37,7 +39,8 @@ def test_too_few_events_for_the_folds():
 def test_groups_reach_inner_splits(last):
     groups = np.repeat(np.arange(30), 2)
     X = np.random.default_rng(0).normal(size=(60, 2))
-    splits = fit_for_risk(make_pipeline(StandardScaler(), last), X, groups % 2, groups, 0)[-1].cv
+    fitted = fit_for_risk(make_pipeline(StandardScaler(), last), X, groups % 2, groups, 0)[-1]
+    splits = fitted.folds_ if isinstance(last, SVC) else fitted.cv
     assert len(splits) == 3
     assert not any(set(groups[train]) & set(groups[test]) for train, test in splits)
 
@@ -46,3 +49,13 @@ def test_a_split_that_groups_cannot_reach_is_refused():
     groups = np.repeat(np.arange(30), 2)
     with pytest.raises(ValueError, match="would leak"):
         fit_for_risk(GridSearchCV(CalibratedClassifierCV(SVC()), {}), groups[:, None], groups % 2, groups, 0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_heavily_penalised_svm_keeps_its_ranking_and_is_calibrated(seed):
+    generator = np.random.default_rng(seed)
+    X = generator.normal(size=(3400, 3))
+    y = (X[:, 0] + generator.logistic(size=3400) > 1).astype(int)
+    svm = SVC(C=0.001, gamma=0.01, class_weight="balanced")
+    risk = fit_for_risk(svm, X[:400], y[:400], None, seed).predict_proba(X[400:])[:, 1]
+    assert calibration_line(y[400:], risk) == pytest.approx((1, 0), abs=0.5)

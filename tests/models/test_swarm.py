@@ -4,7 +4,7 @@ from scipy.optimize import Bounds, OptimizeResult, rosen
 
 from fracturebook.data.landscapes import LANDSCAPES, rosenbrock, sphere
 from fracturebook.models import tsdpso
-from fracturebook.models.swarm import STATES, Swarm, next_state
+from fracturebook.models.swarm import STATES, Swarm, earlier, next_state
 
 HALVES = np.full((2, 3, 1), 0.5), [0.5] * 3
 
@@ -115,3 +115,8 @@ def test_the_test_functions_at_known_points():
     at_ones = {"Griewank": 1.0005 - np.cos(1) * np.cos(0.5**0.5), "Rastrigin": 2, "Alpine": 2 * np.sin(1) + 0.2}
     at_ones |= {"Ackley": 20 - 20 * np.exp(-0.2), "Rosenbrock": 0, "Sphere": 2}
     assert {name: f(np.ones((1, 2)))[0] for name, (f, _) in LANDSCAPES.items()} == pytest.approx(at_ones)
+
+
+def test_how_old_a_delayed_best_is():
+    assert [earlier(now, 0.99, 1) for now in (0, 1, 9)] == [0, 0, 8]
+    assert [earlier(9, draw, None) for draw in (0, 0.5, 0.99)] == [8, 4, 0]

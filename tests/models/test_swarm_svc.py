@@ -17,14 +17,14 @@ def test_it_matches_a_grid_and_is_calibrated():
     risk = model.predict_proba(X[600:])[:, 1]
     assert auc(Y[600:], risk) > auc(Y[600:], grid.decision_function(X[600:])) - 0.01
     assert calibration_line(Y[600:], risk) == pytest.approx((1, 0), abs=0.25)
-    margins = SVC(**model.best_params_).fit(X[:600], Y[:600]).decision_function(X[600:])
-    assert model.decision_function(X[600:]) == pytest.approx(model.link_[0] + model.link_[1] * margins, abs=1e-8)
+    margins = SVC(**model.best_params_, class_weight="balanced").fit(X[:600], Y[:600]).decision_function(X[600:])
+    assert np.corrcoef(model.decision_function(X[600:]), margins)[0, 1] == pytest.approx(1, abs=1e-12)
 
 
 def test_shared_distances_give_scikit_learns_score():
     folds, distances = make_folds(Y[:200]), ((X[:200, None] - X[:200]) ** 2).sum(axis=2)
     expected = cross_val_score(SVC(C=10, gamma=0.1), X[:200], Y[:200], cv=folds, scoring="roc_auc").mean()
-    assert swarm_svc._score((1, -1), distances, Y[:200], folds) == pytest.approx(expected)
+    assert swarm_svc._score(SVC(C=10, gamma=0.1), distances, Y[:200], folds) == pytest.approx(expected)
 
 
 def test_the_budget_the_ranges_and_the_seed_hold_whatever_n_jobs_is():

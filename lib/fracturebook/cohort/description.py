@@ -23,6 +23,8 @@ def disclosable(column: pd.Series, y: np.ndarray) -> pd.Series | None:
     labels = column.map(
         {value: value if isinstance(value, str) else f"{value:g}" for value in column.dropna().unique()}
     )
+    if 0 < min(filter(None, np.bincount(y[labels.isna()])), default=0) < SMALLEST_COUNT:
+        labels = labels.fillna(labels.mode()[0])  # else the total, less the levels, would reveal so few gaps
     counts = pd.crosstab(labels.to_numpy(), y).reindex(columns=[0, 1], fill_value=0)
     counts = counts.loc[counts.min(axis=1).sort_values(kind="stable").index]
     # Pool from the rarest up, until the pool itself is large enough: else subtraction would reveal it.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fracturebook.cohort import roles
 from fracturebook.cohort.linking import copies, link
-from fracturebook.cohort.outcome import FEWEST_EVENTS, encode_outcome
+from fracturebook.cohort.outcome import FEWEST_EVENTS, encode_outcome, spelling
 from fracturebook.data.cohort import Cohort
 from fracturebook.data.tables import read_columns
 from fracturebook.errors import InputError, unknown_name
@@ -80,12 +80,13 @@ def load_cohort(
     rows_read = len(table)
     table, y, event, notes = rows_to_analyse(table, outcome, positive, strata)
 
-    predictors, labellings = [], [table[name] for name in (strata, group) if name]
+    predictors, people, joining = [], [], [name for name in (strata, group) if name]
     for name in (name for name in table if name not in reserved):
         column = table[name]
-        identifier = name not in keep and roles.is_identifier(column)
-        if identifier and roles.names_people(column) and column.dropna().duplicated().any():
-            labellings.append(column)
+        identifier = name not in keep and roles.is_identifier(column, y)
+        people += [name] if identifier and roles.names_people(column) else []
+        if (name in people and column.dropna().duplicated().any()) or roles.fixes_outcome(column, y):
+            joining.append(name)
             notes.append(f"Rows with the same {name} stay in one fold.")
         if name in drop:
             reason = "you asked"
@@ -106,11 +107,11 @@ def load_cohort(
     twins = copies(X)
     if len(np.unique(twins)) < len(twins):
         notes.append("Copies of a record (every predictor equal) stay in one fold.")
-    groups = link([twins, *labellings])
+    groups = link([twins, *(table[name] for name in joining)])
     if min(len(np.unique(groups[y == side])) for side in (0, 1)) < FEWEST_EVENTS:
         raise InputError(
-            f"Once the rows that belong together are joined, one class is in fewer than {FEWEST_EVENTS} groups, too "
-            "few to cross-validate. Group by a finer column, such as the patient."
+            f"Once rows that share {' or '.join([*joining, 'every predictor'])} are joined, one class is in fewer than "
+            f"{FEWEST_EVENTS} groups, too few to cross-validate. Group by a finer column, or remove one from the file."
         )
     sets = pd.factorize(table[strata])[0] if strata else None
     return Cohort(
@@ -123,4 +124,6 @@ def load_cohort(
         notes=notes,
         event=event,
         rows_read=rows_read,
+        identifiers=table[people],
+        outcome_values=tuple(sorted({spelling(value) for value in table[outcome].unique()})),
     )

@@ -6,8 +6,8 @@ import pandas as pd
 from fracturebook.errors import InputError
 
 FEWEST_EVENTS = 10
-NO = {"0", "no", "n", "false", "negative", "neg", "control", "absent", "none", "nein", "non", "否", "无", "阴性"}
-YES = {"1", "yes", "y", "true", "positive", "pos", "case", "present", "ja", "oui", "sí", "是", "有", "阳性"}
+NO = {"-", "0", "no", "n", "false", "negative", "neg", "control", "absent", "none", "nein", "non", "否", "无", "阴性"}
+YES = {"+", "1", "yes", "y", "true", "positive", "pos", "case", "present", "ja", "oui", "sí", "是", "有", "阳性"}
 
 
 def spelling(value: object) -> str:
@@ -18,7 +18,7 @@ def spelling(value: object) -> str:
 def obvious_event(values: list[str]) -> str | None:
     """Of two spellings, the one that plainly means yes. A 1 beside a 2 does not: surveys code both ways."""
     for other, event in (values, values[::-1]):
-        if other in NO and event not in NO and (event in YES or other != "0"):
+        if (other in NO and event in YES) or other == "control" or event == "case":
             return event
         if other in (f"no {event}", f"non-{event}", f"not {event}") or (other == "-1" and event == "1"):
             return event
@@ -33,7 +33,10 @@ def encode_outcome(column: pd.Series, positive: str = "") -> tuple[np.ndarray, s
         raise InputError(f"Outcome {name!r} has one class only. It needs people with and without the event.")
     if len(values) > 2:
         shown = f" ({', '.join(values)})" if len(values) <= 6 else ""
-        raise InputError(f"Outcome {name!r} has {len(values)} values{shown}. Recode it to two; leave unknowns empty.")
+        raise InputError(
+            f"Outcome {name!r} has {len(values)} values{shown}. Recode it to two, leave unknowns empty, and delete any "
+            "row of totals."
+        )
     event = spelling(positive) if positive else obvious_event(values)
     if event not in values:
         cause = f"has no value {positive!r}" if positive else "does not make clear which value is the event"

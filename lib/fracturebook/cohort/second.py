@@ -6,7 +6,7 @@ import pandas as pd
 
 from fracturebook.cohort.linking import copies
 from fracturebook.cohort.loading import counted, find_column, rows_to_analyse
-from fracturebook.cohort.outcome import spelling
+from fracturebook.cohort.outcome import obvious_event, spelling
 from fracturebook.data.cohort import Cohort
 from fracturebook.data.tables import read_columns
 from fracturebook.errors import InputError
@@ -19,12 +19,18 @@ def load_second(path: str | Path, first: Cohort, outcome: str, strata: str = "")
     try:
         columns = {column: find_column(table, column) for column in first.X}
         outcome, strata = find_column(table, outcome), strata and find_column(table, strata)
-        table, y, _, notes = rows_to_analyse(table, outcome, first.event, strata)
+        values = sorted({spelling(value) for value in table[outcome].dropna().unique()})
+        if len(values) == 2 and tuple(values) != first.outcome_values and not obvious_event(values):
+            raise InputError(f"{outcome!r} must be coded as {' and '.join(first.outcome_values)}, or as yes and no.")
+        positive = first.event if tuple(values) == first.outcome_values else ""
+        table, y, _, notes = rows_to_analyse(table, outcome, positive, strata)
     except InputError as error:
         raise InputError(f"In {name}, which must match the first file: {error}") from None
 
     X = table[list(columns.values())].set_axis(list(columns), axis=1)
     for column, original in first.X.items():
+        if X[column].isna().all():
+            raise InputError(f"{column!r} is empty in {name}. Fill it in, or leave it out of both with --drop.")
         if original.dtype.kind in "iuf":
             if X[column].dtype.kind not in "iuf":
                 raise InputError(faults.get(columns[column], f"{column!r} holds text in {name}. Code it as before."))
@@ -36,6 +42,13 @@ def load_second(path: str | Path, first: Cohort, outcome: str, strata: str = "")
         notes += [f"Rows with a value of {column} that the first cohort lacks: {counted(new)}."] * bool(new)
         X[column] = matched.astype("str")
 
+    for column, known_ids in first.identifiers.items():
+        same = [other for other in table if other.casefold() == column.casefold()]
+        if same and (shared := int(table[same[0]].isin(known_ids.dropna()).sum())):
+            notes.append(
+                f"Rows whose {column} is also in the first file: {counted(shared)}. If they are the same people, "
+                "this is no independent test."
+            )
     twins = copies(pd.concat([first.X, X]))
     if shared := int(pd.Series(twins[len(first.X) :]).isin(twins[: len(first.X)]).sum()):
         notes.append(

@@ -6,19 +6,18 @@ import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
 
+from fracturebook.data.values import MISSING, decimal_mark, tidy, typed
 from fracturebook.errors import InputError
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS = 500_000_000, 2_000_000, 1_000
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030", "big5"]
-# "None" is not here: it is an answer (no medication). It counts as missing only among numbers.
-MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "missing", ".", "?", "-", "--", "–", "—", "<na>", "#n/a", "#null!"}
-MISSING |= {"#div/0!", "#value!", "#num!", "#ref!"}
 HEAD_ROWS = 200
 
 
@@ -50,7 +49,7 @@ def read_columns(path: str | Path) -> tuple[pd.DataFrame, dict[str, str]]:
     _limit(path, cells.shape[1], MAX_COLUMNS, "columns")
 
     names = [" ".join(str(name).split()) if pd.notna(name) else "" for name in cells.columns]
-    columns = [_tidy(cells.iloc[:, position]) for position in range(len(names))]
+    columns = [tidy(cells.iloc[:, position]) for position in range(len(names))]
     named = [(name or f"column {n}", column) for n, (name, column) in enumerate(zip(names, columns, strict=True), 1)]
     named = [pair for pair, name in zip(named, names, strict=True) if name or pair[1].notna().any()]
     if repeated := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
@@ -62,9 +61,10 @@ def read_columns(path: str | Path) -> tuple[pd.DataFrame, dict[str, str]]:
         raise InputError(f"{path.name} holds no rows of data. It needs a header row, then a row per person.")
 
     faults = {}
+    decimal = decimal_mark(column for _, column in table.select_dtypes("category").items()) or decimal
     for name in table.select_dtypes("category"):
         try:
-            table[name] = _typed(table[name].cat.remove_unused_categories(), decimal)
+            table[name] = typed(table[name].cat.remove_unused_categories(), decimal)
         except InputError as fault:
             table[name], faults[name] = table[name].astype("str"), f"Column {name!r} of {path.name} {fault}"
     return table.reset_index(drop=True), faults
@@ -76,7 +76,7 @@ def _limit(path: Path, size: int, limit: int, unit: str) -> None:
 
 
 def _read_cells(path: Path) -> tuple[pd.DataFrame, str | None]:
-    """The cells under the header, and the decimal mark if the format settles it."""
+    """The cells under the header, and the decimal mark that the format suggests."""
     suffix = path.suffix.lower()
     if suffix in (".sav", ".zsav", ".dta"):
         import pyreadstat
@@ -84,8 +84,7 @@ def _read_cells(path: Path) -> tuple[pd.DataFrame, str | None]:
         read = pyreadstat.read_dta if suffix == ".dta" else pyreadstat.read_sav
         cells, about = read(str(path), row_limit=MAX_ROWS + 1)
         for name, labels in about.variable_value_labels.items():
-            if cells[name].dropna().isin(list(labels)).all():  # a measurement with a few labelled values stays one
-                cells[name] = cells[name].map(labels)
+            cells[name] = _labelled(cells[name], labels)
         return cells, None
     if suffix in (".xlsx", ".xlsm"):
         with ZipFile(path) as archive:
@@ -100,12 +99,26 @@ def _read_cells(path: Path) -> tuple[pd.DataFrame, str | None]:
     return _read_text(path)
 
 
+def _labelled(column: pd.Series, labels: dict[Any, str]) -> pd.Series:
+    """Codes as their labels. A measurement with a few labelled values stays one."""
+    column = column.mask(column.isin([code for code, label in labels.items() if label.strip().casefold() in MISSING]))
+    if column.dropna().isin(list(labels)).mean() > 0.5 and (column.nunique() <= len(labels) + 3):
+        return column.map({code: labels.get(code, f"code {code}") for code in column.dropna().unique()})
+    return column
+
+
 def _read_text(path: Path) -> tuple[pd.DataFrame, str | None]:
     content = path.read_bytes()
     _limit(path, content.count(b"\n"), MAX_ROWS + HEAD_ROWS, "rows")
-    decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    # A table has too little prose to judge by. Valid UTF-8 is no accident; a Big5 reading with no real words is.
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
+    decoded = min(
+        readings,
+        key=lambda r: (r.encoding != "utf_8" or "\0" in str(r), r.encoding == "big5" and not r.coherence),
+        default=None,
+    )
     if decoded is None or "\0" in str(decoded):
-        raise InputError(f"{path.name} is not a CSV, TSV, XLSX, SPSS or Stata file. Save it as one of those.")
+        raise InputError(f"{path.name} is in a format or encoding that we cannot read. Save it as XLSX or CSV UTF-8.")
     stream = io.StringIO(str(decoded).lstrip("\ufeff"), newline=None)
     lines = list(islice(stream, HEAD_ROWS))
 
@@ -120,24 +133,36 @@ def _read_text(path: Path) -> tuple[pd.DataFrame, str | None]:
     separator = max(";\t|,", key=regularity)
     rows = parse(separator)
     header = _header_row(rows, path)
-    width = max(len(rows[header]), regularity(separator)[1])
-    _limit(path, width, MAX_COLUMNS, "columns")
-    stream.seek(0)
-    names = list(islice(csv.reader(stream, delimiter=separator, skipinitialspace=True), header + 1))[-1]
-    try:
-        # The spare column catches rows that are too long, which pandas would otherwise turn into an index.
-        cells = pd.read_csv(
-            stream, sep=separator, names=range(width + 1), dtype=object, na_filter=False, skipinitialspace=True
-        )
-        aligned = isinstance(cells.index, pd.RangeIndex) and cells.iloc[:, len(names) :].isin([""]).all(axis=None)
-    except pd.errors.ParserError:
-        aligned = False
-    if not aligned:
-        raise InputError(
-            f"{path.name} has a row with more fields than its header, or an unclosed quote. Name every column, and put "
-            f"quotes around values that hold {separator!r}."
-        )
-    return cells.iloc[:, : len(names)].set_axis(names, axis=1), "." if separator == "," else None
+    _limit(path, len(rows[header]), MAX_COLUMNS, "columns")
+
+    def after_header() -> Any:
+        stream.seek(0)
+        reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
+        return reader, list(islice(reader, header + 1))[-1]
+
+    reader, names = after_header()
+    _check_rows(reader, names, separator, path)
+    after_header()
+    options: dict[str, Any] = {"sep": separator, "dtype": object, "na_filter": False, "skipinitialspace": True}
+    cells = pd.read_csv(stream, names=range(len(names)), usecols=range(len(names)), index_col=False, **options)
+    return cells.set_axis(names, axis=1), "." if separator == "," else None
+
+
+def _check_rows(reader: Any, names: list[str], separator: str, path: Path) -> None:
+    """pandas would pad a short row, cut a long one and let a stray quote swallow others, all without a word."""
+    named, line = max(n for n, name in enumerate(names, start=1) if name.strip()), reader.line_num
+    for row in reader:
+        start, line = line + 1, reader.line_num
+        inner_lines = (text for cell in row for text in cell.split("\n")[1:])
+        if line > start and any(text.count(separator) == named - 1 for text in inner_lines):
+            raise InputError(
+                f"Line {start} of {path.name} opens a quote that runs over other rows. Remove or close it."
+            )
+        if len(row) != len(names) and (any(map(str.strip, row[len(names) :])) or (len(row) < named and any(row[1:]))):
+            raise InputError(
+                f"Line {start} of {path.name} has {'more' if len(row) > named else 'fewer'} fields than the header. "
+                f"Give it one for each column, with quotes around any value that holds {separator!r}."
+            )
 
 
 def _header_row(rows: list[list[str]], path: Path) -> int:
@@ -145,67 +170,11 @@ def _header_row(rows: list[list[str]], path: Path) -> int:
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     if not any(filled):
         raise InputError(f"{path.name} is empty. It needs a header row, then a row per person.")
-    widest = max(filled)
+    widest = np.percentile([count for count in filled if count], 90, method="higher")  # not swayed by a side note
     # One name may be blank: that of a saved row index.
     header = next(n for n, row in enumerate(rows) if filled[n] + (bool(row) and not row[0].strip()) >= widest * 0.8)
-    header = header if filled[header] else filled.index(widest)
+    header = header if filled[header] else filled.index(int(widest))
     below = {pair for row in rows[header + 1 :] if row != rows[header] for pair in enumerate(row)}
     if all(re.fullmatch(r"[-+\d.,\s]*", cell) or (n, cell) in below for n, cell in enumerate(rows[header])):
         raise InputError(f"{path.name} starts with data, not column names. Add a header row that names each column.")
     return header
-
-
-def _tidy(column: pd.Series) -> pd.Series:
-    """Text as categories without stray spaces or spellings of missing, so that later steps see each value once."""
-    if column.dtype.kind in "iuf":
-        return column
-    codes, values = pd.factorize(column)
-    texts = [" ".join(str(value).split()) for value in values]
-    clean = pd.Categorical([None if text.casefold() in MISSING else text for text in texts])
-    return pd.Series(clean.take(codes, allow_fill=True), index=column.index)
-
-
-def _typed(column: pd.Series, decimal: str | None) -> pd.Series:
-    """Numbers if the column holds numbers, else text with one spelling for each value."""
-    texts = pd.Series(column.cat.categories, dtype="str")
-    codes = column.cat.codes.to_numpy()
-    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
-    numbers = _numbers(texts, decimal)
-    odd = numbers.isna() & (texts.str.casefold() != "none")
-    if not odd.any() and (numbers.notna().any() or texts.empty):
-        values = pd.Series(numbers.array.take(codes, allow_fill=True), index=column.index)
-        whole = values.notna().all() and (values % 1 == 0).all() and values.abs().max() < 2**63
-        return values.astype("int64" if whole else "float64")
-    # A few codes such as 1, 2, 2a are categories. Many numbers, or a bound such as <0.1, make a measurement.
-    measured = numbers.notna().sum() > 5 or texts[odd].str.match(r"[<>≤≥]=?\s*[\d.,]+$").any()
-    if measured and counts[numbers.notna()].sum() > counts[odd].sum():
-        raise InputError(
-            f"holds numbers, but also {texts[odd].iloc[0][:30]!r} (entries that are not numbers: {counts[odd].sum()}). "
-            "Replace each with a number or leave it empty, or leave the column out."
-        )
-    commonest_first = texts.iloc[np.argsort(-counts, kind="stable")]
-    spelling = commonest_first.groupby(commonest_first.str.casefold()).transform("first").sort_index()
-    return pd.Series(spelling.array.take(codes, allow_fill=True), index=column.index)
-
-
-def _numbers(texts: pd.Series, decimal: str | None) -> pd.Series:
-    """Each text's number, or NaN. The column as a whole decides between 1,234.5 and 1.234,5."""
-    texts = texts.str.replace(r"^'|(?<=\d)[ '’](?=\d{3}\b)|\s?%$", "", regex=True).str.replace("−", "-")
-
-    def reading(mark: str, thousands: str) -> pd.Series:
-        grouped = texts.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(\{thousands}\d{{3}})+(\{mark}\d*)?")
-        plain = texts.mask(grouped, texts.str.replace(thousands, ""))
-        plain = plain.mask(plain.str.contains(thousands, regex=False)).str.replace(mark, ".")
-        numbers = pd.to_numeric(plain, errors="coerce")
-        return numbers.where(np.isfinite(numbers))
-
-    point = reading(".", ",")
-    if not texts.str.contains(",").any():
-        return point
-    comma = reading(",", ".")
-    if comma.count() == point.count() > 0 and decimal is None and not comma.equals(point):
-        raise InputError(
-            f"holds {texts[comma != point].iloc[0]!r}, where the comma may mark decimals or thousands. "
-            "Save the file with decimal points and no thousands separator, or as XLSX."
-        )
-    return comma if comma.count() > point.count() else point

@@ -5,7 +5,8 @@ from fracturebook.evaluation.out_of_fold import USUAL, OutOfFold, cross_validate
 from fracturebook.evaluation.prediction import BASE_RATE, within_sets
 from fracturebook.evaluation.preparation import prepared
 from fracturebook.evaluation.repeats import repeat
-from fracturebook.models.folds import fit_for_risk, make_folds
+from fracturebook.models.fitting import fit_for_risk
+from fracturebook.models.folds import make_folds
 
 __all__ = [
     "BASE_RATE",

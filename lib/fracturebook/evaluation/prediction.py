@@ -15,7 +15,8 @@ from fracturebook.metrics import within_set_probabilities
 from fracturebook.metrics.calibration import log_odds
 from fracturebook.models import ConditionalLogisticRegression
 from fracturebook.models.base import one_blas_thread
-from fracturebook.models.folds import Split, fit_for_risk
+from fracturebook.models.fitting import fit_for_risk
+from fracturebook.models.folds import Split
 
 BASE_RATE = "No predictors"
 

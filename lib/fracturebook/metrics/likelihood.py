@@ -58,6 +58,8 @@ def platt(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     cases, centre, spread = y.sum(), scores.mean(), scores.std() or 1
     softened = np.where(y, (cases + 1) / (cases + 2), 1 / (len(y) - cases + 2))
     intercept, slope = fit_logistic(np.column_stack([np.ones(len(y)), (scores - centre) / spread]), softened).coef
+    if slope < 1e-3:  # scores that say nothing may be flattened, but chance must not turn them round
+        intercept, slope = np.log(softened.mean() / (1 - softened.mean())), 1e-3
     return np.array([intercept - slope * centre / spread, slope / spread])
 
 

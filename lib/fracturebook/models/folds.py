@@ -1,14 +1,10 @@
-"""Stratified folds that keep groups whole, and the means to bring them to any estimator's inner splits."""
+"""Stratified folds that keep groups whole, and samples that keep both classes."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import has_fit_parameter
 
 from fracturebook.metrics.checks import group_codes
 
@@ -71,41 +67,3 @@ def _shuffled_classes(y: np.ndarray, generator: np.random.RandomState) -> list[n
 
 def _scarcest(event: np.ndarray, codes: np.ndarray) -> int:
     return int(min(np.count_nonzero(np.bincount(codes[side])) for side in (event, ~event)))
-
-
-def fit_for_risk(
-    estimator: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int, calibrate: bool = True
-) -> Any:
-    """Fit a copy that draws from `seed` unless it has its own, and keeps groups whole in its inner splits.
-
-    With `calibrate`, an estimator that has no `predict_proba` gets a sigmoid fitted to its out-of-fold scores.
-    """
-    model = clone(estimator)
-    settings = model.get_params()
-    model.set_params(**{name: seed for name in settings if name.endswith("random_state") and settings[name] is None})
-    return _fit(model, X, y, groups, seed, calibrate)
-
-
-def _fit(model: Any, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int, calibrate: bool) -> Any:
-    if isinstance(model, Pipeline) and not any(hasattr(step, "fit_resample") for _, step in model.steps):
-        head = model[:-1]
-        last = _fit(model[-1], head.fit_transform(X, y) if len(head) else X, y, groups, seed, calibrate)
-        return Pipeline([*head.steps, (model.steps[-1][0], last)])
-    if calibrate and not hasattr(model, "predict_proba"):
-        if "refit" in model.get_params():  # a search: calibrate its winner, not a new search for each inner fold
-            search = _fit(model.set_params(refit=False), X, y, groups, seed, calibrate=False)
-            model = clone(search.estimator).set_params(**search.best_params_)
-        model = CalibratedClassifierCV(model, cv=3, ensemble=False)
-    if has_fit_parameter(model, "groups"):
-        return model.fit(X, y, groups=groups)
-    settings = model.get_params()
-    if groups is not None and len(np.unique(groups)) < len(groups):
-        if buried := [name for name in settings if name.endswith("__cv") and settings[name] != "prefit"]:
-            raise ValueError(
-                f"Groups cannot reach the inner split {buried[0]!r}, which would leak. Make the estimator that splits "
-                "the last step of a plain Pipeline, with no other split inside it."
-            )
-        if "cv" in settings:
-            count = settings["cv"] if isinstance(settings["cv"], int) else getattr(settings["cv"], "n_splits", 5)
-            model.set_params(cv=inner_folds(y, groups, count, random_state=seed))
-    return model.fit(X, y)

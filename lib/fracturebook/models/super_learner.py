@@ -19,7 +19,8 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from fracturebook.metrics.checks import group_codes
 from fracturebook.models.base import BinaryClassifier, handed_on
-from fracturebook.models.folds import fit_for_risk, inner_folds
+from fracturebook.models.fitting import fit_for_risk
+from fracturebook.models.folds import inner_folds
 
 
 def convex_weights(predictions: ArrayLike, y: ArrayLike) -> np.ndarray:

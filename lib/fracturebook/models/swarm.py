@@ -102,6 +102,11 @@ def next_state(factor: float, draw: float) -> int:
     return state + 1 if state == 0 or (state < 3 and draw >= (1 + STAY) / 2) else state - 1
 
 
+def earlier(now: int, draw: float, max_delay: int | None) -> int:
+    """An iteration from 1 to `max_delay` before this one, or as far back as there are any."""
+    return max(now - 1 - int(draw * min(max_delay or now, now)), 0)
+
+
 def tsdpso(
     func: Callable[[np.ndarray], ArrayLike],
     bounds: Any,
@@ -113,6 +118,7 @@ def tsdpso(
     switching: bool = True,
     traction: bool = True,
     adaptive: bool = True,
+    max_delay: int | None = 1,
     inertia: float = 0.9,
     acceleration: float = 2.0,
     max_speed: ArrayLike | None = None,
@@ -128,9 +134,11 @@ def tsdpso(
         NaN and infinite values count as the worst possible.
     bounds : a (low, high) pair for each dimension, or `scipy.optimize.Bounds`
     delay, switching, traction : bool
-        Follow bests from a random earlier iteration; let the state jump to a neighbour; pull trapped particles.
+        Follow earlier bests; let the state jump to a neighbour; pull trapped particles.
     adaptive : bool
         Let the swarm's spread set the inertia and the accelerations. If not, they are `inertia` and `acceleration`.
+    max_delay : int or None
+        A delayed best is at most this many iterations old, drawn uniformly. None is any age.
     max_speed : float or one for each dimension, optional
         The default is 4% of each range; `np.inf` is no limit.
     tol, patience
@@ -149,8 +157,8 @@ def tsdpso(
     array([1., 1.])
     """
     low, high = _checked_bounds(bounds)
-    if n_particles < 2 or max_iter < 0 or patience < 1:
-        raise ValueError("n_particles must be at least 2, patience at least 1, and max_iter at least 0.")
+    if n_particles < 2 or max_iter < 0 or patience < 1 or (max_delay is not None and max_delay < 1):
+        raise ValueError("n_particles must be at least 2, patience and max_delay at least 1, and max_iter at least 0.")
     speed = np.broadcast_to((high - low) / 25 if max_speed is None else max_speed, low.shape).astype(float)
     if not ((speed > 0) | (low == high)).all():
         raise ValueError("max_speed must be above 0.")
@@ -175,8 +183,8 @@ def tsdpso(
         states.append(next_state(factor, switch * switching))
         c1, c2, own_delayed, swarm_delayed = STATES[states[-1]]
         weights = (0.5 * factor + 0.4, c1, c2) if adaptive and now else (inertia, acceleration, acceleration)  # Eq. 14
-        own_time = int(own_delay * (now + 1)) if delay and own_delayed else now
-        swarm_time = int(swarm_delay * (now + 1)) if delay and swarm_delayed else now
+        own_time = earlier(now, own_delay, max_delay) if delay and own_delayed else now
+        swarm_time = earlier(now, swarm_delay, max_delay) if delay and swarm_delayed else now
         swarm.move(*weights, own_time, swarm_time, generator.random((2, *shape)), pulls if traction else [])
         swarm.remember(evaluate(swarm.positions))
         history.append(swarm.best_values[swarm.leaders[-1]])

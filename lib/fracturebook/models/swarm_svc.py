@@ -1,7 +1,7 @@
 """An RBF support vector classifier whose C and gamma are found by TSDPSO."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -21,6 +21,7 @@ from fracturebook.metrics import auc
 from fracturebook.metrics.checks import group_codes
 from fracturebook.metrics.likelihood import platt
 from fracturebook.models.base import BinaryClassifier, one_blas_thread
+from fracturebook.models.fitting import score_scale
 from fracturebook.models.folds import Split, inner_folds, stratified_sample
 from fracturebook.models.swarm import tsdpso
 
@@ -37,6 +38,8 @@ class TSDPSOSVC(BinaryClassifier):
     ----------
     C_range, gamma_range : (low, high)
         Searched on a log scale. By default gamma runs from 0.001 to 10 times scikit-learn's "scale".
+    class_weight : "balanced" or None
+        Without balance, an SVM for a rare outcome tends to call everyone negative and to rank poorly.
     cv : int
         Folds for the search. They keep `groups` whole.
     search_rows : int or None
@@ -75,6 +78,7 @@ class TSDPSOSVC(BinaryClassifier):
         C_range: tuple[float, float] = (0.01, 1000.0),
         gamma_range: tuple[float, float] | None = None,
         *,
+        class_weight: str | None = "balanced",
         cv: int = 5,
         search_rows: int | None = 1000,
         max_evaluations: int | None = 100,
@@ -89,6 +93,7 @@ class TSDPSOSVC(BinaryClassifier):
     ) -> None:
         self.C_range = C_range
         self.gamma_range = gamma_range
+        self.class_weight = class_weight
         self.cv = cv
         self.search_rows = search_rows
         self.max_evaluations = max_evaluations
@@ -105,6 +110,7 @@ class TSDPSOSVC(BinaryClassifier):
     def literal(cls, **settings: Any) -> Self:
         """Every particle scored by ten folds on all rows, until the best has stalled for ten iterations."""
         paper: dict[str, Any] = {
+            "class_weight": None,
             "cv": 10,
             "search_rows": None,
             "max_evaluations": None,
@@ -127,14 +133,15 @@ class TSDPSOSVC(BinaryClassifier):
 
             @cache
             def held_out(point: Point) -> list[np.ndarray]:
-                return threads(delayed(_held_out)(point, values, outcome, fold) for fold in folds)
+                return threads(delayed(_held_out)(self._svm(point), values, outcome, fold) for fold in folds)
 
             best = max(scored, key=scored.__getitem__)
             if len(rows) < len(outcome):
                 best = self._refine(best, lambda point: _mean_auc(outcome, folds, held_out(point)), bounds)
             self.link_ = platt(np.concatenate(held_out(best)), outcome[np.concatenate([test for _, test in folds])])
         self.best_params_, self.best_score_ = _settings(best), _mean_auc(outcome, folds, held_out(best))
-        self.best_estimator_ = SVC(**self.best_params_).fit(values, outcome)
+        self.best_estimator_ = self._svm(best).fit(values, outcome)
+        self.scale_ = score_scale(partial(_margins, self.best_estimator_), values, np.arange(len(values)))
         self.cv_results_ = pd.DataFrame([_settings(point) | {"auc": area} for point, area in scored.items()])
         return self
 
@@ -142,10 +149,13 @@ class TSDPSOSVC(BinaryClassifier):
         """The log-odds of the calibrated risk."""
         check_is_fitted(self)
         margins = _margins(self.best_estimator_, validate_data(self, X, dtype=np.float64, reset=False))
-        return self.link_[0] + self.link_[1] * margins
+        return self.link_[0] + self.link_[1] * (margins - self.scale_[0]) / self.scale_[1]
 
     def _risk(self, X: ArrayLike) -> np.ndarray:
         return expit(self.decision_function(X))
+
+    def _svm(self, point: Point) -> SVC:
+        return SVC(**_settings(point), class_weight=self.class_weight)
 
     def _bounds(self, values: np.ndarray) -> np.ndarray:
         scale = 1 / (values.var(axis=0).sum() or 1)
@@ -173,7 +183,9 @@ class TSDPSOSVC(BinaryClassifier):
             points = [tuple(position) for position in positions.tolist()]
             new = [point for point in dict.fromkeys(points) if point not in scored]
             new = [point for count, point in enumerate(new) if len(scored) + count < budget]
-            scored.update(zip(new, threads(delayed(_score)(point, distances, y, folds) for point in new), strict=True))
+            scored.update(
+                zip(new, threads(delayed(_score)(self._svm(point), distances, y, folds) for point in new), strict=True)
+            )
             return [-scored.get(point, np.nan) for point in points]
 
         stopping: dict[str, Any] = {
@@ -206,17 +218,21 @@ def _mean_auc(y: np.ndarray, folds: list[Split], scores: Sequence[np.ndarray]) -
     return float(np.mean([auc(y[test], score) for (_, test), score in zip(folds, scores, strict=True)]))
 
 
-def _score(point: Point, distances: np.ndarray, y: np.ndarray, folds: list[Split]) -> float:
-    kernel, scores = np.exp(-(10 ** point[1]) * distances), []
+def _score(model: SVC, distances: np.ndarray, y: np.ndarray, folds: list[Split]) -> float:
+    kernel, scores = np.exp(-model.gamma * distances), []
+    model.kernel = "precomputed"
     with config_context(assume_finite=True, skip_parameter_validation=True):
         for train, test in folds:
-            model = SVC(C=10 ** point[0], kernel="precomputed").fit(kernel[train].take(train, axis=1), y[train])
+            model.fit(kernel[train].take(train, axis=1), y[train])
             scores.append(model.dual_coef_[0] @ kernel[train[model.support_]].take(test, axis=1))
     return _mean_auc(y, folds, scores)
 
 
-def _held_out(point: Point, values: np.ndarray, y: np.ndarray, fold: Split) -> np.ndarray:
-    return _margins(SVC(**_settings(point)).fit(values[fold[0]], y[fold[0]]), values[fold[1]])
+def _held_out(model: SVC, values: np.ndarray, y: np.ndarray, fold: Split) -> np.ndarray:
+    train, test = fold
+    margins = partial(_margins, model.fit(values[train], y[train]))
+    centre, spread = score_scale(margins, values, train)
+    return (margins(values[test]) - centre) / spread
 
 
 def _margins(model: SVC, values: np.ndarray) -> np.ndarray:

@@ -12,7 +12,8 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from fracturebook.metrics import prior_correction
 from fracturebook.metrics.checks import group_codes
 from fracturebook.models.base import BinaryClassifier, distinct_rows, handed_on, two_classes
-from fracturebook.models.folds import balanced_sample, fit_for_risk
+from fracturebook.models.fitting import fit_for_risk
+from fracturebook.models.folds import balanced_sample
 
 
 class OneSidedUndersampler(BaseEstimator):

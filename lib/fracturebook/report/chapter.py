@@ -26,8 +26,8 @@ class Chapter:
     basis, such as "arithmetic", in `on`.
     """
 
-    def __init__(self, name: str, title: str, profile: str, cohort: Cohort | str) -> None:
-        self.name, self.title, self.cohort = name, title, cohort
+    def __init__(self, name: str, title: str, profile: str, cohort: Cohort | str, badges: bool = True) -> None:
+        self.name, self.title, self.cohort, self.badges = name, title, cohort, badges
         self.quick = profile == "quick"
         self._published = published(name)
         self._claims: list[dict[str, str]] = []
@@ -152,4 +152,6 @@ class Chapter:
         return basis
 
     def _badge(self, on: Cohort | str | None) -> str:
-        return "" if on == "" else html.badge(self._basis(on), getattr(on or self.cohort, "name", ""))
+        return (
+            "" if on == "" or not self.badges else html.badge(self._basis(on), getattr(on or self.cohort, "name", ""))
+        )

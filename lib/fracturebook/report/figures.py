@@ -51,7 +51,7 @@ def panel(title: str = "", x: str = "", y: str = "", width: float = 3.6, height:
         axes.set(title=title, xlabel=x, ylabel=y)
         yield axes
         if labels := axes.get_legend_handles_labels()[1]:
-            columns = 2 if max(map(len, labels)) < 20 else 1
+            columns = 2 if max(map(len, labels)) < 5.5 * width else 1
             figure.legend(loc="outside lower center", ncols=columns)
             figure.set_figheight(height + 0.16 * -(-len(labels) // columns))
         for axis in (axis for axis in (axes.xaxis, axes.yaxis) if axis.get_scale() == "log"):
@@ -101,6 +101,19 @@ def bars(table: pd.DataFrame | pd.Series, title: str, x: str) -> Figure:
             axes.barh(places + shift, values, 0.8 / count, label=str(name) if count > 1 else None, lw=0, **look)
         axes.set_yticks(places, [str(label)[:32] for label in table.index])
         axes.set_ylim(len(table) - 0.4, -0.6)
+    return figure_of(axes)
+
+
+def stacks(counts: pd.DataFrame, x: str) -> Figure:
+    """A bar per row, divided among the columns."""
+    with panel("", x, width=4.6, height=0.6 + 0.17 * len(counts)) as axes:
+        for (name, values), colour, hatch in zip(
+            counts.items(), COLOURS[:3] + COLOURS[5:], ["", "xxxx", "....", "////"], strict=False
+        ):
+            left = counts.cumsum(axis=1)[name] - values
+            axes.barh(counts.index, values, left=left, label=str(name), color=colour, hatch=hatch, ec="white", lw=0)
+        axes.invert_yaxis()
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return figure_of(axes)
 
 

@@ -60,6 +60,7 @@ def clean_copy(notebook: NotebookNode) -> NotebookNode:
     copy = nbformat.from_dict(notebook)
     for number, cell in enumerate(copy.cells):
         cell.id = f"cell-{number}"
+        cell.metadata.pop("jupyter", None)
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
     return copy
@@ -67,6 +68,9 @@ def clean_copy(notebook: NotebookNode) -> NotebookNode:
 
 def sync(path: Path) -> None:
     notebook = clean_copy(read_pair(path))
+    for cell in notebook.cells:
+        if {"answer", "setup"} & set(cell.metadata.get("tags", [])):
+            cell.metadata.jupyter = {"source_hidden": True}  # folded in JupyterLab, as on the page
     notebook.metadata.agreed = fingerprint(notebook)
     notebook.metadata.get("jupytext", {}).pop("text_representation", None)
     for suffix, text_format in ((".ipynb", "ipynb"), (".py", "py:percent")):
