@@ -13,16 +13,22 @@ class Maximum(NamedTuple):
     coef: np.ndarray
     log_likelihood: float
     information: np.ndarray
-    step: np.ndarray  # the step not yet taken: large in a coefficient that is running off to infinity
+    step: np.ndarray  # the step not yet taken
     iterations: int
+
+    @property
+    def runaway(self) -> np.ndarray:
+        """Coefficients on their way to infinity, which still take long steps for no gain. Columns must span about 1."""
+        return abs(self.step) > 0.05
 
 
 def maximise(objective: Callable[[np.ndarray], Derivatives], start: np.ndarray, max_iter: int = 50) -> Maximum:
     """Take Newton steps, halved until they help, and stop when the next would gain nothing."""
-    coef = start
+    coef, identity = start, np.eye(len(start))
     value, gradient, information = objective(coef)
     for iteration in range(max_iter + 1):
-        step = np.linalg.lstsq(information, gradient, rcond=1e-15)[0]
+        floor = 1e-14 * information.diagonal().max(initial=1e-10)  # keeps a flat direction solvable
+        step = np.linalg.solve(information + floor * identity, gradient)
         if step @ gradient < 1e-11 * (1 + abs(value)) or iteration == max_iter:
             break
         for length in 0.5 ** np.arange(40):

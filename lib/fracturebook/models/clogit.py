@@ -64,8 +64,10 @@ class ConditionalLogisticRegression(BinaryClassifier):
             if not self.alpha:
                 self._refuse_redundant(data, information)
             best = data.fit(self.alpha / scale**2 if self.alpha else None, self.max_iter)
-            if (moving := abs(best.step) > 1e-3).any():
-                self._refuse_unsettled(abs(best.step) * moving, separated=best.iterations < self.max_iter)
+            if best.iterations == self.max_iter and abs(best.step).max() > 1e-6:
+                self._refuse_unsettled(abs(best.step), separated=False)
+            if not self.alpha and best.runaway.any():
+                self._refuse_unsettled(abs(best.step), separated=True)
             self.log_likelihood_, _, final = data.derivatives(best.coef)
         self.coef_ = best.coef / scale
         self.standard_errors_ = np.sqrt(np.diag(np.linalg.inv(final + np.diag(self.alpha / scale**2)))) / scale

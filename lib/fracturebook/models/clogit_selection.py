@@ -27,7 +27,7 @@ def univariate_screen(X: Any, y: ArrayLike, groups: ArrayLike) -> pd.DataFrame:
         p_values[own] = _score_test(score[own], information[np.ix_(own, own)])[0]
         if aliased(information[np.ix_(own, own)]).any():
             notes[own] = "does not vary within sets"
-        elif abs((best := data.select(own).fit()).step).max() > 1e-3:
+        elif (best := data.select(own).fit()).runaway.any():
             notes[own] = "separation"
         else:
             coef[own] = best.coef / data.scale[own]

@@ -73,7 +73,7 @@ class StepwiseLogisticRegression(BinaryClassifier):
         self.intercept_, self.coef_ = float(coef[0]), coef[1:]
         self._intercept_error, self.standard_errors_ = errors[0], errors[1:]
         self.aic_ = 2 * (len(used) - best.log_likelihood)
-        self.separated_ = [term for term, step in zip(self.terms_, best.step[1:], strict=True) if abs(step) > 0.1]
+        self.separated_ = [term for term, runaway in zip(self.terms_, best.runaway[1:], strict=True) if runaway]
         if self.separated_:
             message = f"Separation by {self.separated_}: the odds ratio is infinite or zero. Drop it or merge levels."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
