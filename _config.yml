@@ -34,5 +34,6 @@ sphinx:
     myst_dmath_allow_digits: false
     myst_dmath_allow_space: false
     myst_heading_anchors: 3
+    default_role: code
     autodoc_typehints: none
     autodoc_member_order: bysource

@@ -488,7 +488,7 @@ found = (
     else "not run"
 )
 chapter.claim(
-    "The super learner does no better than logistic regression",
+    "A blend of models does no better than logistic regression",
     judge(
         bool(real) and gaps["high"].max() < 0.02, bool(real) and ((gaps["ours"] > 0) & (gaps["p_value"] < 0.05)).any()
     ),

@@ -690,7 +690,7 @@ rivals = (
 )
 wins, losses = rivals["TSDPSO wins"], rivals["TSDPSO loses"]
 chapter.claim(
-    "TSDPSO is the best optimiser on six test functions",
+    "Its new optimiser, TSDPSO, is the best on six test functions",
     judge(not losses.any() and (wins > len(LANDSCAPES)).all(), (losses > wins).any()),
     f"Wins to losses in {2 * len(LANDSCAPES)} contests, with its missing settings assumed: "
     + "; ".join(f"{name} {wins[name]}–{losses[name]}" for name in rivals.index)

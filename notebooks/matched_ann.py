@@ -559,7 +559,7 @@ for quality, measure, sign, margin, keys in [
         for each, gap in zip(cohorts, gaps.itertuples(), strict=True)
     )
     chapter.claim(
-        f"The ANN {quality} better than CLR",
+        f"A neural network (ANN) {quality} better than regression (CLR)",
         judge(better, not better and (sign * gaps[["low", "high"]]).max(axis=None) < margin),
         f"Our copy lacks the paper's tables. On real matched sets the ANN's {measure} differs from CLR's by {found}.",
         cohorts[0].name,

@@ -491,11 +491,12 @@ chapter.claim(
 #
 # ## Exercises
 #
-# **1.** Replace the paper's rules with nonsense: at risk only when both scores are 0.5. What accuracy does a tree reach
+# **1.** Replace the paper's rules with nonsense: at risk only for the commonest pair of scores. What accuracy does a tree reach
 # on those rules' output, and why?
 
 # %% tags=["answer"]
-nonsense = FuzzyRuleClassifier({cell: float(cell == (0.5, 0.5)) for cell in rules.rules_})
+commonest = pd.DataFrame(bone_tasks[circular_task][0]).value_counts().idxmax()
+nonsense = FuzzyRuleClassifier({cell: float(cell == commonest) for cell in rules.rules_})
 X, target = three_tasks(bone_factors, bones.y, transform, nonsense)[circular_task]
 tree = cross_validate({"Tree": DecisionTreeClassifier()}, X, target, seed=seed).summary(["Accuracy"])
 say(

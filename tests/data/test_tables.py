@@ -48,7 +48,13 @@ def test_text_variants_read_as_the_clean_file(tmp_path, variant):
 
 @pytest.mark.parametrize(
     ("encoding", "name", "value"),
-    [("cp1252", "Größe", "Hüfte"), ("utf-16", "Größe", "Hüfte"), ("gbk", "年龄", "骨折"), ("utf-8", "年龄", "骨折")],
+    [
+        ("cp1252", "Größe", "Hüfte"),
+        ("utf-16", "Größe", "Hüfte"),
+        ("big5", "年齡", "骨折"),
+        ("gbk", "年龄", "骨折"),
+        ("utf-8", "年龄", "骨折"),
+    ],
 )
 def test_encodings(tmp_path, encoding, name, value):
     table = read_table(saved(tmp_path, CLEAN.replace("age", name).replace("Statin", value), encoding))

@@ -39,7 +39,7 @@ def is_identifier(column: pd.Series, y: np.ndarray) -> bool:
     if fixes_outcome(column, y):
         return True
     if not numeric:
-        codes = pd.Series(values.unique()).str.fullmatch(r"\S*\d\S*|[0-9a-f]{8,}")
+        codes = pd.Series(values.unique()).str.fullmatch(r"(?![<>≤≥])\S*\d\S*|[0-9a-f]{8,}")
         return bool(codes.all() and distinct > max(MOST_LEVELS, len(values) / 5) and not _holds_dates(values))
     steps = np.diff(values)
     if (steps == 1).mean() > 0.9:  # even if it starts again for the controls

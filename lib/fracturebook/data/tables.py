@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from fracturebook.data.values import MISSING, decimal_mark, tidy, typed
 from fracturebook.errors import InputError
@@ -110,13 +110,7 @@ def _labelled(column: pd.Series, labels: dict[Any, str]) -> pd.Series:
 def _read_text(path: Path) -> tuple[pd.DataFrame, str | None]:
     content = path.read_bytes()
     _limit(path, content.count(b"\n"), MAX_ROWS + HEAD_ROWS, "rows")
-    # A table has too little prose to judge by. Valid UTF-8 is no accident; a Big5 reading with no real words is.
-    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
-    decoded = min(
-        readings,
-        key=lambda r: (r.encoding != "utf_8" or "\0" in str(r), r.encoding == "big5" and not r.coherence),
-        default=None,
-    )
+    decoded = min(from_bytes(content, cp_isolation=ENCODINGS, threshold=10), key=_unlikeliness, default=None)
     if decoded is None or "\0" in str(decoded):
         raise InputError(f"{path.name} is in a format or encoding that we cannot read. Save it as XLSX or CSV UTF-8.")
     stream = io.StringIO(str(decoded).lstrip("\ufeff"), newline=None)
@@ -146,6 +140,15 @@ def _read_text(path: Path) -> tuple[pd.DataFrame, str | None]:
     options: dict[str, Any] = {"sep": separator, "dtype": object, "na_filter": False, "skipinitialspace": True}
     cells = pd.read_csv(stream, names=range(len(names)), usecols=range(len(names)), index_col=False, **options)
     return cells.set_axis(names, axis=1), "." if separator == "," else None
+
+
+def _unlikeliness(reading: CharsetMatch) -> tuple[bool, bool, bool]:
+    """A table has too little prose for the library's own ranking. Valid UTF-8 is no accident, and Big5 is the rarer."""
+    return (
+        bool(re.search("[\0\ue000-\uf8ff]", str(reading))),
+        reading.encoding != "utf_8",
+        reading.encoding == "big5" and not reading.coherence,
+    )
 
 
 def _check_rows(reader: Any, names: list[str], separator: str, path: Path) -> None:
