@@ -56,17 +56,10 @@ def commands(folder):
 
 
 def builds(folder):
-    yield wait(
-        "`build`, without the public data",
-        600,
-        COMMAND,
-        "build",
-        "--out",
-        folder / "bare",
-        FRACTUREBOOK_DATA=str(folder / "none"),
-    )
-    yield wait("`build`, with it", 900, COMMAND, "build", "--out", folder / "book")
-    yield wait("`build` again, which renders every page afresh", 20, COMMAND, "build", "--out", folder / "book")
+    build = COMMAND, "build", "--out"
+    yield wait("`build`, with the public data", 900, *build, folder / "book")
+    yield wait("`build` again, which renders every page afresh", 20, *build, folder / "book")
+    yield wait("`build`, without the public data", 600, *build, folder / "bare", FRACTUREBOOK_DATA=str(folder / "none"))
 
 
 def comparisons(folder):

@@ -51,7 +51,7 @@ def test_text_variants_read_as_the_clean_file(tmp_path, variant):
     [
         ("cp1252", "Größe", "Hüfte"),
         ("utf-16", "Größe", "Hüfte"),
-        ("big5", "年齡", "骨折"),
+        ("big5", "年齡與性別資料", "有骨折的病人"),
         ("gbk", "年龄", "骨折"),
         ("utf-8", "年龄", "骨折"),
     ],
