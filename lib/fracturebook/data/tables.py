@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,8 @@ def read_columns(path: str | Path) -> tuple[pd.DataFrame, dict[str, str]]:
     if repeated := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
         raise InputError(f"{path.name} has two columns named {repeated[0]!r}. Give each its own name in the header.")
     table = pd.DataFrame(dict(named)).dropna(how="all")
-    if table.shape[1] > 1:  # pasted exports repeat the header
+    headers = all(column.dtype == "category" and name in column.cat.categories for name, column in table.items())
+    if headers and table.shape[1] > 1:  # pasted exports repeat the header
         table = table[~np.all([table[name] == name for name in table], axis=0)]
     if table.empty:
         raise InputError(f"{path.name} holds no rows of data. It needs a header row, then a row per person.")
@@ -64,7 +66,7 @@ def read_columns(path: str | Path) -> tuple[pd.DataFrame, dict[str, str]]:
     decimal = decimal_mark(column for _, column in table.select_dtypes("category").items()) or decimal
     for name in table.select_dtypes("category"):
         try:
-            table[name] = typed(table[name].cat.remove_unused_categories(), decimal)
+            table[name] = typed(table[name].cat.remove_unused_categories() if headers else table[name], decimal)
         except InputError as fault:
             table[name], faults[name] = table[name].astype("str"), f"Column {name!r} of {path.name} {fault}"
     return table.reset_index(drop=True), faults
@@ -110,8 +112,8 @@ def _labelled(column: pd.Series, labels: dict[Any, str]) -> pd.Series:
 def _read_text(path: Path) -> tuple[pd.DataFrame, str | None]:
     content = path.read_bytes()
     _limit(path, content.count(b"\n"), MAX_ROWS + HEAD_ROWS, "rows")
-    decoded = min(from_bytes(content, cp_isolation=ENCODINGS, threshold=10), key=_unlikeliness, default=None)
-    if decoded is None or "\0" in str(decoded):
+    decoded = _likeliest(from_bytes(content, cp_isolation=ENCODINGS, threshold=10))
+    if decoded is None:
         raise InputError(f"{path.name} is in a format or encoding that we cannot read. Save it as XLSX or CSV UTF-8.")
     stream = io.StringIO(str(decoded).lstrip("\ufeff"), newline=None)
     lines = list(islice(stream, HEAD_ROWS))
@@ -142,13 +144,12 @@ def _read_text(path: Path) -> tuple[pd.DataFrame, str | None]:
     return cells.set_axis(names, axis=1), "." if separator == "," else None
 
 
-def _unlikeliness(reading: CharsetMatch) -> tuple[bool, bool, bool]:
-    """A table has too little prose for the library's own ranking. Valid UTF-8 is no accident, and Big5 is the rarer."""
-    return (
-        bool(re.search("[\0\ue000-\uf8ff]", str(reading))),
-        reading.encoding != "utf_8",
-        reading.encoding == "big5" and not reading.coherence,
-    )
+def _likeliest(readings: Iterable[CharsetMatch]) -> CharsetMatch | None:
+    """A table has too little prose to rank by alone. Valid UTF-8 is no accident, and most GB text passes for Big5."""
+    clean = {reading.encoding: reading for reading in readings if not re.search("[\0\ue000-\uefff]", str(reading))}
+    if "gb18030" in clean:
+        clean.pop("big5", None)
+    return clean.get("utf_8", next(iter(clean.values()), None))
 
 
 def _check_rows(reader: Any, names: list[str], separator: str, path: Path) -> None:

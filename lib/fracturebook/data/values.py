@@ -1,6 +1,8 @@
 """What the cells of a table mean: missing, a number, or one of a few categories."""
 
+import re
 from collections.abc import Iterable
+from math import isnan
 
 import numpy as np
 import pandas as pd
@@ -19,30 +21,42 @@ def tidy(column: pd.Series) -> pd.Series:
     codes, values = pd.factorize(column)
     texts = [" ".join(str(value).split()) for value in values]
     missing = MISSING - {"-"} if "+" in texts else MISSING  # beside a plus, a minus is a negative result
-    clean = pd.Categorical([None if text.casefold() in missing else text for text in texts])
-    return pd.Series(clean.take(codes, allow_fill=True), index=column.index)
+    merged, distinct = pd.factorize(
+        np.array([None if text.casefold() in missing else text for text in texts], dtype=object)
+    )
+    return pd.Series(
+        pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(distinct, dtype=object)), column.index
+    )
 
 
 def decimal_mark(columns: Iterable[pd.Series]) -> str | None:
     """The mark that the file's unmistakable decimals use, if they agree. 1,234 and 1.234 could be either."""
-    texts = pd.Series([text for column in columns for text in column.cat.categories[:200]], dtype="str")
-    marks = [mark for mark in ".," if texts.str.fullmatch(rf"[-−]?(0\{mark}\d+|\d+\{mark}(\d\d?|\d{{4,}}))").any()]
+    texts = "\n".join(text for column in columns for text in column.cat.categories[:200].tolist())
+    marks = [mark for mark in ".," if re.search(rf"^[-−]?(0\{mark}\d+|\d+\{mark}(\d\d?|\d{{4,}}))$", texts, re.M)]
     return marks[0] if len(marks) == 1 else None
 
 
 def typed(column: pd.Series, decimal: str | None) -> pd.Series:
     """Numbers if a tidied column holds numbers, else text with one spelling for each value."""
-    texts = pd.Series(column.cat.categories, dtype="str")
-    codes = column.cat.codes.to_numpy()
+    codes, categories = column.cat.codes.to_numpy(), column.cat.categories.tolist()
+    listed = "\n".join(categories)
+    # A long run of digits is a code: as a number it would lose its last ones.
+    parsed = (
+        np.full(len(categories), np.nan)
+        if re.search(r"^\d{16,}$", listed, re.M)
+        else _numbers(categories, listed, decimal)
+    )
+    odd = np.array(
+        [isnan(number) and text.casefold() != "none" for number, text in zip(parsed.tolist(), categories, strict=True)],
+        dtype=bool,
+    )
+    if not odd.any() and not (categories and np.isnan(parsed).all()):
+        values = np.append(parsed, np.nan)[codes]
+        return pd.Series(
+            values.astype("int64") if ((values % 1 == 0) & (abs(values) < 2**63)).all() else values, column.index
+        )
+    texts, numbers = pd.Series(categories, dtype="str"), pd.Series(parsed)
     counts = np.bincount(codes[codes >= 0], minlength=len(texts))
-    numbers = _numbers(texts, decimal)
-    if texts.str.fullmatch(r"\d{16,}").any():  # a code: as a number it would lose its last digits
-        numbers[:] = np.nan
-    odd = numbers.isna() & (texts.str.casefold() != "none")
-    if not odd.any() and (numbers.notna().any() or texts.empty):
-        values = pd.Series(numbers.array.take(codes, allow_fill=True), index=column.index)
-        whole = values.notna().all() and (values % 1 == 0).all() and values.abs().max() < 2**63
-        return values.astype("int64" if whole else "float64")
     if odd.any() and _is_measurement(numbers.dropna(), texts[odd], counts[numbers.notna()].sum() / counts.sum()):
         raise InputError(
             f"holds numbers, but also {texts[odd].iloc[0][:30]!r} (entries that are not numbers: {counts[odd].sum()}). "
@@ -60,27 +74,32 @@ def _is_measurement(numbers: pd.Series, others: pd.Series, numeric_share: float)
     return numeric_share >= 0.9 and not others.str.fullmatch(r"[>≥]=?\s*\d+|\d+(\+|[a-zA-Z])").all()
 
 
-def _numbers(texts: pd.Series, decimal: str | None) -> pd.Series:
-    """Each text's number, or NaN. The column decides between 1,234.5 and 1.234,5 if it can, and else the file."""
-    bare = texts.str.replace(r"^'|(?<=\d)[ '’](?=\d{3}\b)|\s?%$", "", regex=True).str.replace("−", "-")
+def _numbers(texts: list[str], listed: str, decimal: str | None) -> np.ndarray:
+    """Each text's number, or NaN. The column decides between 1,234.5 and 1.234,5 if it can, and else the file.
 
-    def reading(mark: str, thousands: str) -> pd.Series:
-        grouped = bare.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}(\{thousands}\d{{3}})+(\{mark}\d*)?")
-        plain = bare.mask(grouped, bare.str.replace(thousands, ""))
-        plain = plain.mask(plain.str.contains(thousands, regex=False)).str.replace(mark, ".")
-        numbers = pd.to_numeric(plain, errors="coerce").astype(float)
-        return numbers.where(np.isfinite(numbers))
+    `listed` is the texts as lines, so that each pattern runs once.
+    """
+    bare = re.sub(r"^'|(?<=\d)[ '’](?=\d{3}\b)| ?%$", "", listed, flags=re.M).replace("−", "-")
+
+    def reading(mark: str, thousands: str) -> np.ndarray:
+        grouped = rf"^[-+]?[1-9]\d{{0,2}}(\{thousands}\d{{3}})+(\{mark}\d*)?$"
+        plain = re.sub(grouped, lambda found: found[0].replace(thousands, ""), bare, flags=re.M)
+        lines = plain.replace(thousands, "not a number").replace(mark, ".").split("\n")[: len(texts)]
+        numbers = pd.to_numeric(np.array(lines, dtype=object), errors="coerce").astype(float)
+        return np.where(np.isfinite(numbers), numbers, np.nan)
 
     numbers = reading(".", ",")
-    if decimal == "," or bare.str.contains(",").any():
+    if decimal == "," or "," in bare:
         comma = reading(",", ".")
-        if comma.count() == numbers.count() > 0 and decimal is None and not comma.equals(numbers):
+        lead, differ = np.isnan(numbers).sum() - np.isnan(comma).sum(), abs(comma - numbers) > 0
+        if lead == 0 and decimal is None and differ.any():
             raise InputError(
-                f"holds {texts[comma != numbers].iloc[0]!r}, where the comma may mark decimals or thousands. "
+                f"holds {texts[differ.argmax()]!r}, where the comma may mark decimals or thousands. "
                 "Save the file with decimal points and no thousands separator, or as XLSX."
             )
-        numbers = comma if comma.count() + (decimal == ",") > numbers.count() else numbers
-    percent = texts.str.endswith("%") & numbers.notna()
-    if percent.any() and numbers[~percent].between(0, 1, "neither").any():
-        raise InputError(f"holds both {texts[percent].iloc[0]!r} and fractions. Write them all one way.")
+        numbers = comma if lead + (decimal == ",") > 0 else numbers
+    if "%" in listed:
+        percent = np.char.endswith(texts, "%") & ~np.isnan(numbers)
+        if percent.any() and ((numbers > 0) & (numbers < 1) & ~percent).any():
+            raise InputError(f"holds both {texts[percent.argmax()]!r} and fractions. Write them all one way.")
     return numbers

@@ -68,11 +68,12 @@ class FuzzyTransformer(TransformerMixin, BaseEstimator):
         return np.column_stack([0.5 * present.any(axis=0) + 0.5 * present.all(axis=0) for present in groups])
 
     def _present(self, values: np.ndarray, position: int) -> np.ndarray:
-        column = np.where(pd.isna(values[:, position]), np.nan, values[:, position].astype(object))
+        column = values[:, position]
+        column = column if column.dtype.kind in "biuf" else np.where(pd.isna(column), np.nan, column.astype(object))
         binary = (column == 0) | (column == 1)
         if not binary.all():
             raise ValueError(
-                f"Column {column_names(self)[position]!r} is not binary: it holds {column[~binary][0]!r}. "
+                f"Column {column_names(self)[position]!r} is not binary: it holds {column[~binary].tolist()[0]!r}. "
                 "Recode it as 0 and 1, with no missing values."
             )
         return (column == 1) != (position in self.negate_)
