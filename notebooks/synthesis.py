@@ -133,7 +133,7 @@ panels = [
 chapter.figure(
     "Gains over logistic regression",
     panels,
-    "A method is clearly better only where its whole interval is right of the line.",
+    "Right of the line is better. Unlike the count at the top of this page, these intervals are not adjusted for the number of methods, so a few will miss the line by chance.",
 )
 
 # %% tags=["setup"]

@@ -21,6 +21,7 @@ GROUPS = [
     "small_parts",
     "growth",
     "waits",
+    "chapters",
     "builds",
     "comparisons",
 ]

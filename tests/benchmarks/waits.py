@@ -55,6 +55,12 @@ def commands(folder):
     yield wait("`make test`", 240, "make", "test")
 
 
+def chapters(folder):
+    limits = {"osteoporosis_fuzzy": 60, "diabetes_pcvm": 90, "matched_ann": 120, "claims_superlearner": 180}
+    for chapter, limit in (limits | {"infection_tsdpso": 180, "synthesis": 180}).items():
+        yield wait(f"`run {chapter}`", limit, COMMAND, "run", chapter, "--out", folder / "run")
+
+
 def builds(folder):
     build = COMMAND, "build", "--out"
     yield wait("`build`, with the public data", 900, *build, folder / "book")

@@ -27,12 +27,12 @@ def univariate_screen(X: Any, y: ArrayLike, groups: ArrayLike) -> pd.DataFrame:
         p_values[own] = _score_test(score[own], information[np.ix_(own, own)])[0]
         if aliased(information[np.ix_(own, own)]).any():
             notes[own] = "does not vary within sets"
-        elif (best := data.select(own).fit()).runaway.any():
-            notes[own] = "separation"
         else:
-            coef[own] = best.coef / data.scale[own]
-            errors[own] = np.sqrt(np.diag(np.linalg.inv(best.information))) / data.scale[own]
-    table = wald_table(terms.names, coef, errors, 0.95)
+            best = data.select(own).fit()
+            notes[own[best.runaway]] = "separation"
+            coef[own] = np.where(best.runaway, np.nan, best.coef) / data.scale[own]
+            errors[own] = np.sqrt(np.diag(np.linalg.pinv(best.information))) / data.scale[own]
+    table = wald_table(terms.names, coef, np.where(np.isnan(coef), np.nan, errors), 0.95)
     return table.assign(p_value=p_values, column=np.array(terms.columns)[owners], note=notes)
 
 

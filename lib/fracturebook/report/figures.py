@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from fracturebook.metrics import net_benefit, risk_groups, youden
 
@@ -55,6 +55,8 @@ def panel(title: str = "", x: str = "", y: str = "", width: float = 3.6, height:
             figure.legend(loc="outside lower center", ncols=columns)
             figure.set_figheight(height + 0.16 * -(-len(labels) // columns))
         for axis in (axis for axis in (axes.xaxis, axes.yaxis) if axis.get_scale() == "log"):
+            if np.ptp(np.log10(axis.get_view_interval())) < 2:
+                axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axis.set_major_formatter("{x:g}")
             axis.set_minor_formatter(NullFormatter())
 
@@ -130,6 +132,7 @@ def intervals(estimates: pd.DataFrame, title: str, x: str, guide: float | None =
         if guide is not None:
             axes.axvline(guide, **GUIDE)
         axes.set_yticks(range(len(rows)), [str(label)[:32] for label in rows])
+        axes.locator_params(axis="x", nbins=4)
         axes.set(ylim=(len(rows) - 0.4, -0.6), **axis_settings)
     return figure_of(axes)
 

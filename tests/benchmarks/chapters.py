@@ -1,0 +1,5 @@
+from functools import partial
+
+import waits
+
+lines = partial(waits.lines, waits.chapters)
