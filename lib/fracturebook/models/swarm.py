@@ -64,8 +64,8 @@ class Swarm:
         np.multiply(self._pulls, draws, out=self._pulls)
         terms[2] = self.velocities
         velocities = np.array((c1, c2, inertia)).dot(self._flat).reshape(own.shape)
-        if pulls and (factors := self._traction(pulls)):
-            velocities += np.array(factors)[:, None] * (own[self.leaders[own_time]] - own)
+        for particle, factor in self._trapped() if pulls else ():
+            velocities[particle] += pulls[particle] * factor * (own[self.leaders[own_time]] - own[particle])
         np.minimum(np.maximum(velocities, self._min_speed, out=velocities), self.max_speed, out=velocities)
         moved = np.add(self.positions, velocities, out=velocities)
         np.minimum(np.maximum(moved, self.low, out=moved), self.high, out=moved)
@@ -81,17 +81,14 @@ class Swarm:
         self.bests.append(bests)
         self.leaders.append(self.best_values.index(min(self.best_values)))
 
-    def _traction(self, pulls: list[float]) -> list[float]:
-        """Eq. 15's factor for each trapped particle that is worse than the mean, or nothing if there is none."""
-        finite = self.values if inf not in self.values else [value for value in self.values if value < inf] or [0.0]
-        least, mean, stale = min(finite), sum(finite) / len(finite), len(self.bests) - TRAPPED_AFTER
-        if mean <= least or min(self.improved) >= stale:
+    def _trapped(self) -> list[tuple[int, float]]:
+        """Each particle that is stuck and worse than the mean, with its factor in Eq. 15."""
+        stale, values = len(self.bests) - TRAPPED_AFTER, self.values
+        stuck = [particle for particle, improved in enumerate(self.improved) if improved < stale]
+        finite = values if sum(values) < inf else [value for value in values if value < inf]
+        if not stuck or not finite or (mean := sum(finite) / len(finite)) <= (least := min(finite)):
             return []
-        factors = [
-            pull * (value - least) / (mean - least) if improved < stale and mean < value < inf else 0.0
-            for value, improved, pull in zip(self.values, self.improved, pulls, strict=True)
-        ]
-        return factors if any(factors) else []
+        return [(n, (values[n] - least) / (mean - least)) for n in stuck if mean < values[n] < inf]
 
 
 def next_state(factor: float, draw: float) -> int:
