@@ -74,6 +74,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"fracturebook: {error}. Check the path, its permissions and the free space.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
+        logging.getLogger("asyncio").disabled = True  # it would print the traceback of the cell that was cut short
         print("fracturebook: interrupted. Earlier results are as they were.", file=sys.stderr)
         return 1
     return 0
