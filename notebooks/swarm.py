@@ -97,6 +97,6 @@ say("It chose C = {C:.3g} and gamma = {gamma:.3g}.".format(**model[-1].best_para
 # the columns; `prepared` does.
 #
 # To be quick, the swarm works on 1,000 rows, computes their distances once, and never scores nearby points twice. The
-# best setting for a sample may not be the best for all rows, so it is then compared on everyone with the usual
-# setting, and up to three steps are taken from the better one.
+# best setting for a sample may not be the best for all rows, so up to four steps from it are then tried on everyone.
+# With few events that [can still fall short](../book/speed.md) of a search on all rows; raise `search_rows` there.
 # `TSDPSOSVC.literal()` takes no shortcut, and can run for hours on thousands of rows.

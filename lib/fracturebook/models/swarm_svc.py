@@ -31,8 +31,7 @@ Point = tuple[float, ...]  # log10 of C and of gamma
 class TSDPSOSVC(BinaryClassifier):
     """Search C and gamma by cross-validated AUC, refit on all rows, and calibrate on out-of-fold scores.
 
-    The swarm searches on a sample. Its best point is then compared on all rows with the usual setting, and a few
-    steps from the better one are tried. Columns are
+    The swarm searches on a sample. A few steps from its best point are then tried on all rows. Columns are
     used as given, so scale them first. `TSDPSOSVC.literal()` is the paper's search, with no shortcut.
 
     Parameters
@@ -50,7 +49,7 @@ class TSDPSOSVC(BinaryClassifier):
     resolution : float
         Points are rounded to this many powers of ten, and none is scored twice.
     n_refinements : int
-        How many further points are scored on all rows, if the swarm saw only a sample.
+        How many such steps, if the swarm saw only a sample.
     n_particles, max_iter, tol, patience
         As in `tsdpso`.
     n_jobs : int
@@ -138,10 +137,7 @@ class TSDPSOSVC(BinaryClassifier):
 
             best = max(scored, key=scored.__getitem__)
             if len(rows) < len(outcome):
-                usual = np.clip([0, np.log10(_usual_gamma(values))], *bounds.T)
-                best = self._refine(
-                    best, tuple(usual.tolist()), lambda point: _mean_auc(outcome, folds, held_out(point)), bounds
-                )
+                best = self._refine(best, lambda point: _mean_auc(outcome, folds, held_out(point)), bounds)
             self.link_ = platt(np.concatenate(held_out(best)), outcome[np.concatenate([test for _, test in folds])])
         self.best_params_, self.best_score_ = _settings(best), _mean_auc(outcome, folds, held_out(best))
         self.best_estimator_ = self._svm(best).fit(values, outcome)
@@ -162,7 +158,7 @@ class TSDPSOSVC(BinaryClassifier):
         return SVC(**_settings(point), class_weight=self.class_weight)
 
     def _bounds(self, values: np.ndarray) -> np.ndarray:
-        scale = _usual_gamma(values)
+        scale = 1 / (values.var(axis=0).sum() or 1)
         ranges = np.array([self.C_range, self.gamma_range or (scale / 1000, scale * 10)], dtype=float)
         if not (ranges > 0).all():
             raise ValueError("C_range and gamma_range must each be a pair of positive numbers.")
@@ -201,11 +197,9 @@ class TSDPSOSVC(BinaryClassifier):
         self.n_iter_ = tsdpso(loss, bounds, self.n_particles, self.max_iter, seed, max_speed=4, **stopping).nit
         return scored
 
-    def _refine(self, best: Point, usual: Point, score: Callable[[Point], float], bounds: np.ndarray) -> Point:
+    def _refine(self, best: Point, score: Callable[[Point], float], bounds: np.ndarray) -> Point:
         """Step on while it helps. More rows tend to favour a narrower kernel and a lower C, so try those first."""
-        tried = {best, usual}
-        if self.n_refinements:  # with few events, a sample's winner can be worse than no search at all
-            best = max(best, usual, key=score)
+        tried = {best}
         for step in ((0, 0.5), (-1, 0), (1, 0), (0, -0.5)):
             while len(tried) <= self.n_refinements:
                 point = tuple(np.add(best, step).clip(*bounds.T).tolist())
@@ -214,10 +208,6 @@ class TSDPSOSVC(BinaryClassifier):
                     break
                 best = point
         return best
-
-
-def _usual_gamma(values: np.ndarray) -> float:
-    return 1 / (values.var(axis=0).sum() or 1)
 
 
 def _settings(point: Point) -> dict[str, float]:
