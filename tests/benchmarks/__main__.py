@@ -24,6 +24,7 @@ GROUPS = [
     "chapters",
     "builds",
     "comparisons",
+    "full",
 ]
 
 

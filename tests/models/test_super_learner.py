@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.datasets import make_moons
 from sklearn.dummy import DummyClassifier
 from sklearn.exceptions import FitFailedWarning
@@ -57,3 +58,19 @@ def test_groups_stop_a_memoriser_from_winning():
     assert model.fit(noise, groups % 2, groups).best_name_ == "nothing"
     with pytest.raises(ValueError, match="divides a group"):
         model.set_params(cv=KFold(3, shuffle=True, random_state=0)).fit(noise, groups % 2, groups)
+
+
+def test_candidates_and_their_settings_can_be_set_by_name():
+    model = SuperLearner([("line", LogisticRegression()), ("near", KNeighborsClassifier())])
+    model.set_params(line__C=3, near=SVC(), near__gamma=2, cv=4)
+    settings = clone(model).get_params()
+    assert [settings[name] for name in ("line__C", "near__gamma", "cv")] == [3, 2, 4]
+    assert set(model.get_params(deep=False)) == {"estimators", "cv", "n_jobs", "random_state"}
+
+
+@pytest.mark.parametrize(
+    "candidates", [[], [SVC()], [("a", SVC()), ("a", SVC())], [("a", "svm")], [("a__b", SVC())], [("cv", SVC())]]
+)
+def test_malformed_candidates_are_refused(candidates):
+    with pytest.raises(ValueError, match="name"):
+        SuperLearner(candidates).fit(X, Y)

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 from scipy.optimize import Bounds, OptimizeResult, rosen
+from scipy.spatial.distance import cdist
 
 from fracturebook.data.landscapes import LANDSCAPES, rosenbrock, sphere
 from fracturebook.models import tsdpso
-from fracturebook.models.swarm import STATES, Swarm, earlier, next_state
+from fracturebook.models.swarm import STATES, Swarm, lag, next_state
 
 HALVES = np.full((2, 3, 1), 0.5), [0.5] * 3
 
@@ -15,14 +16,33 @@ def column(*values):
 
 def three_on_a_line(leader=0, idle=0, speed=100):
     """At 0, 1 and 5, each moving at 1. Their bests were 4, 2 and 6 (the second leading) and are now 0, 3 and 7."""
-    bests, values = [column(4, 2, 6), *[column(0, 3, 7)] * 11], [1.0, 2, 9]
+    bests, values = [column(4, 2, 6), *[column(0, 3, 7)] * 11], np.array([1.0, 2, 9])
     limits = np.array(-100), np.array(100), np.array(speed)
-    return Swarm(*limits, column(0, 1, 5), column(1, 1, 1), values, values, bests, [1, *[leader] * 11], [11 - idle] * 3)
+    return Swarm(
+        *limits, column(0, 1, 5), column(1, 1, 1), values, values, bests, [1, *[leader] * 11], np.full(3, 11 - idle)
+    )
 
 
 def test_the_evolution_factor_by_hand():
     # Their summed distances to the others are 6, 5 and 9.
     assert [three_on_a_line(leader).evolution_factor() for leader in range(3)] == [0.25, 0, 1]
+
+
+def test_the_evolution_factor_stays_precise_in_a_tight_swarm_far_from_zero():
+    seen = []
+
+    def compare(swarm):
+        remoteness = cdist(swarm.positions, swarm.positions).sum(axis=1)
+        seen.append((swarm.evolution_factor(), (remoteness[swarm.leaders[-1]] - remoteness.min()) / np.ptp(remoteness)))
+
+    tsdpso(lambda x: sphere(x - 1e6), [(1e6 - 1, 1e6 + 1)] * 5, max_iter=100, random_state=0, callback=compare)
+    np.testing.assert_allclose(*np.transpose(seen), atol=1e-6)
+
+
+def test_it_keeps_only_the_bests_that_a_delay_can_reach():
+    kept = []
+    tsdpso(sphere, [(-1, 1)], max_iter=9, max_delay=3, callback=lambda swarm: kept.append(len(swarm.bests)))
+    assert kept == [2, 3] + [4] * 7
 
 
 def test_states_and_switches():
@@ -118,5 +138,5 @@ def test_the_test_functions_at_known_points():
 
 
 def test_how_old_a_delayed_best_is():
-    assert [earlier(now, 0.99, 1) for now in (0, 1, 9)] == [0, 0, 8]
-    assert [earlier(9, draw, None) for draw in (0, 0.5, 0.99)] == [8, 4, 0]
+    assert [lag(now, 0.99, 1) for now in (0, 1, 9)] == [0, 1, 1]
+    assert [lag(9, draw, None) for draw in (0, 0.5, 0.99)] == [1, 5, 9]

@@ -59,8 +59,8 @@ def simulate(
     sex = np.repeat(["Women", "Men"], 2 * text.loc[["Women", "Men"], "Pairs"].astype(int))
     y, sets = np.resize([1, 0], len(sex)), np.arange(len(sex)) // 2
     role = np.where(y, "cases", "controls")
-    own = text.loc[np.char.add(np.char.add(sex, ", "), role)]
-    scans = text.loc[np.char.add("All, ", role)] if pooled else own
+    own = text.loc[sex + ", " + role]
+    scans = text.loc["All, " + role] if pooled else own
 
     sixteen, six = named_variables()
     effects = dict.fromkeys(sixteen, assumed["weak_odds_ratio"]) | dict.fromkeys(six, assumed["strong_odds_ratio"])

@@ -99,7 +99,7 @@ def _numbers(texts: list[str], listed: str, decimal: str | None) -> np.ndarray:
             )
         numbers = comma if lead + (decimal == ",") > 0 else numbers
     if "%" in listed:
-        percent = np.char.endswith(texts, "%") & ~np.isnan(numbers)
+        percent = np.strings.endswith(texts, "%") & ~np.isnan(numbers)
         if percent.any() and ((numbers > 0) & (numbers < 1) & ~percent).any():
             raise InputError(f"holds both {texts[percent.argmax()]!r} and fractions. Write them all one way.")
     return numbers

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
-from statsmodels.stats.multitest import multipletests
 
 from fracturebook import metrics
-from fracturebook.evaluation.out_of_fold import estimates_table
+from fracturebook.evaluation.out_of_fold import comparisons_table
 from fracturebook.evaluation.prediction import BASE_RATE, Predictor
 from fracturebook.metrics.checks import group_codes
 from fracturebook.metrics.matched import concordant_pairs
@@ -52,10 +51,7 @@ def held_out_summary(
         if name not in (reference, BASE_RATE) and reference in risks:
             gap, error = _difference(y, risk, risks[reference], sets)
             lines[name, "AUC difference"] = *_interval(gap, error), 2 * ndtr(-abs(gap) / error) if error else gap == 0
-    table = estimates_table(lines, ["ours", "low", "high", "p_value"])
-    if (tested := table["p_value"].notna()).any():
-        table.loc[tested, "p_value"] = multipletests(table.loc[tested, "p_value"], method="holm")[1]
-    return table
+    return comparisons_table(lines)
 
 
 def _difference(y: np.ndarray, a: pd.Series, b: pd.Series, sets: np.ndarray | None) -> tuple[float, float]:

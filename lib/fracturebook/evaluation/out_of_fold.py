@@ -82,8 +82,7 @@ class OutOfFold:
             for name in self.predictions
             if name not in (reference, BASE_RATE)
         }
-        table = estimates_table(lines, ["ours", "low", "high", "p_value"])
-        return table.assign(p_value=multipletests(table["p_value"], method="holm")[1]) if lines else table
+        return comparisons_table(lines)
 
     def _interval(self, values: np.ndarray) -> tuple[float, float, float, float]:
         """Mean, limits and p-value. Nadeau and Bengio widen the variance, because folds share training rows."""
@@ -97,6 +96,14 @@ class OutOfFold:
 def estimates_table(lines: Mapping[tuple[str, str], Any], columns: list[str]) -> pd.DataFrame:
     index = pd.MultiIndex.from_tuples(list(lines), names=["row", "measure"])
     return pd.DataFrame(list(lines.values()), index=index, columns=columns, dtype=float)
+
+
+def comparisons_table(lines: Mapping[tuple[str, str], Any]) -> pd.DataFrame:
+    """As `estimates_table`, with a last column of p-values. Those that are given get Holm's correction."""
+    table = estimates_table(lines, ["ours", "low", "high", "p_value"])
+    if (tested := table["p_value"].notna()).any():
+        table.loc[tested, "p_value"] = multipletests(table.loc[tested, "p_value"], method="holm")[1]
+    return table
 
 
 def cross_validate(

@@ -43,7 +43,8 @@ class Predictor:
         """Each model's risks in each fold, beside the base rate's; and, with `keep_going`, why any model failed."""
         everyone, numbers = {BASE_RATE: DummyClassifier(), **models}, range(len(self.folds))
         tasks = (delayed(self._attempt)(model, number, keep_going) for model in everyone.values() for number in numbers)
-        results, predictions, failures = Parallel(n_jobs, return_as="generator")(tasks), {}, {}
+        # Left to itself, joblib learns from the quick models to give all of a slow one's folds to one worker.
+        results, predictions, failures = Parallel(n_jobs, return_as="generator", batch_size=1)(tasks), {}, {}
         for name in everyone:
             parts = [next(results) for _ in numbers]
             if errors := [part for part in parts if isinstance(part, str)]:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 
 def events(y: ArrayLike) -> np.ndarray:
@@ -35,6 +36,13 @@ def risks(risk: ArrayLike, size: int) -> np.ndarray:
     if values.min() < 0 or values.max() > 1:
         raise ValueError("Risks must lie between 0 and 1. Pass probabilities, not scores.")
     return values
+
+
+def normal_quantile(level: float) -> float:
+    """How many standard errors either side make an interval of this level."""
+    if not 0 < level < 1:
+        raise ValueError("level must lie between 0 and 1, such as 0.95.")
+    return float(ndtri(0.5 + level / 2))
 
 
 def group_codes(groups: ArrayLike | None, size: int) -> np.ndarray:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
-from fracturebook.metrics.checks import events, scores
+from fracturebook.metrics.checks import events, normal_quantile, scores
 
 
 class AucInterval(NamedTuple):
@@ -38,11 +38,9 @@ def auc(y: ArrayLike, score: ArrayLike) -> float:
 
 def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> AucInterval:
     """The AUC with DeLong's confidence interval."""
-    if not 0 < level < 1:
-        raise ValueError("level must lie between 0 and 1, such as 0.95.")
     event = events(y)
     area, error = _mean_and_error(event, _placements(event, score))
-    margin = float(ndtri(0.5 + level / 2)) * error
+    margin = normal_quantile(level) * error
     return AucInterval(area, max(area - margin, 0.0), min(area + margin, 1.0))
 
 

@@ -1,16 +1,14 @@
 """The ensemble of neural networks from the matched case-control paper."""
 
-from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.models.base import BinaryClassifier, distinct_rows, one_blas_thread
+from fracturebook.models.base import BinaryClassifier, check_counts, check_positive, distinct_rows, one_blas_thread
 from fracturebook.models.folds import inner_folds
 from fracturebook.models.networks import SquaredError, forward, nguyen_widrow
 from fracturebook.models.scaled_conjugate_gradient import minimise
@@ -48,15 +46,6 @@ class ANNEnsembleClassifier(BinaryClassifier):
     """
 
     __metadata_request__fit: ClassVar = {"groups": True}
-    _parameter_constraints: ClassVar = {
-        **dict.fromkeys(
-            ["hidden_units", "n_repeats", "n_starts", "patience", "max_epochs"],
-            (Interval(Integral, 1, None, closed="left"),),
-        ),
-        "n_splits": [Interval(Integral, 2, None, closed="left")],
-        **dict.fromkeys(["sigma", "damping"], (Interval(Real, 0, None, closed="neither"),)),
-        "random_state": ["random_state"],
-    }
 
     def __init__(
         self,
@@ -83,7 +72,8 @@ class ANNEnsembleClassifier(BinaryClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Rows that share a label in `groups` stay on one side of every inner split."""
-        self._validate_params()
+        check_counts(self, hidden_units=1, n_splits=2, n_repeats=1, n_starts=1, patience=1, max_epochs=1)
+        check_positive(self, "sigma", "damping")
         values, labels = validate_data(self, X, y, dtype=np.float64)
         outcome, generator = self._encode(labels), check_random_state(self.random_state)
         self.scaler_ = MinMaxScaler((-1, 1)).set_output(transform="default").fit(values)

@@ -2,11 +2,13 @@
 
 from contextlib import AbstractContextManager
 from functools import cache
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
@@ -15,10 +17,10 @@ from threadpoolctl import ThreadpoolController
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
-    """A subclass gives `_risk`, the probability of the later of its two sorted classes."""
+    """A subclass gives `_risk`, the probability of the later of its two sorted classes, or its log-odds."""
 
     def _risk(self, X: ArrayLike) -> np.ndarray:
-        raise NotImplementedError
+        return expit(self.decision_function(X))
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The probability of each class in `classes_`."""
@@ -39,6 +41,20 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+
+def check_counts(estimator: BaseEstimator, *, optional: bool = False, **least: int) -> None:
+    """Each named setting must be a whole number, no less than the one given. An `optional` one may be None."""
+    for name, lowest in least.items():
+        value = getattr(estimator, name)
+        if not ((optional and value is None) or (isinstance(value, Integral) and int(value) >= lowest)):
+            raise ValueError(f"{name} must be a whole number of at least {lowest}, not {value!r}.")
+
+
+def check_positive(estimator: BaseEstimator, *names: str) -> None:
+    for name in names:
+        if not isinstance(value := getattr(estimator, name), Real) or not 0 < float(value) < np.inf:
+            raise ValueError(f"{name} must be a number above 0, not {value!r}.")
 
 
 def distinct_rows(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import _check_feature_names_in, check_is_fitted, validate_data
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.models.base import BinaryClassifier, column_names, column_position
 
@@ -59,8 +59,7 @@ class FuzzyTransformer(TransformerMixin, BaseEstimator):
         return self._memberships(validate_data(self, X, dtype=None, ensure_all_finite=False, reset=False))
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
-        check_is_fitted(self)
-        _check_feature_names_in(self, input_features)
+        OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # for its checks of the fit and the names
         return np.array([f"y{number + 1}" for number in range(len(self.groups_))], dtype=object)
 
     def _memberships(self, values: np.ndarray) -> np.ndarray:

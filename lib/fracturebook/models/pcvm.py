@@ -1,8 +1,7 @@
 """The probabilistic classification vector machine (Chen, Tino and Yao, 2009)."""
 
 import warnings
-from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +10,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.models.base import one_blas_thread
+from fracturebook.models.base import check_counts, check_positive, one_blas_thread
 from fracturebook.models.folds import balanced_sample
 from fracturebook.models.pcvm_core import Machine, train
 
@@ -58,16 +56,6 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
     (True, True)
     """
 
-    _parameter_constraints: ClassVar = {
-        "gamma": [StrOptions({"learn"}), Interval(Real, 0, None, closed="neither")],
-        "sparsity": [Interval(Real, 0, None, closed="neither")],
-        "shrinkage": ["boolean"],
-        "n_candidates": [None, Interval(Integral, 2, None, closed="left")],
-        "tol": [Interval(Real, 0, None, closed="neither")],
-        "max_iter": [Interval(Integral, 1, None, closed="left")],
-        "random_state": ["random_state"],
-    }
-
     def __init__(
         self,
         gamma: str | float = "learn",
@@ -88,7 +76,10 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
+        check_counts(self, max_iter=1)
+        check_counts(self, n_candidates=2, optional=True)
+        check_positive(self, "sparsity", "tol", *["gamma"] * (self.gamma != "learn"))
+        check_scalar(self.shrinkage, "shrinkage", (bool, np.bool_))
         values, outcome = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(outcome)
         self.classes_ = np.unique(outcome)

@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.metrics.likelihood import platt
-from fracturebook.models.base import BinaryClassifier, distinct_rows, one_blas_thread
+from fracturebook.models.base import BinaryClassifier, check_counts, distinct_rows, one_blas_thread
 
 
 class RUSBoostClassifier(BinaryClassifier):
@@ -39,8 +39,7 @@ class RUSBoostClassifier(BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        if self.n_estimators < 1:
-            raise ValueError("n_estimators must be at least 1.")
+        check_counts(self, n_estimators=1)
         values, labels = validate_data(self, X, y, dtype=np.float64)
         outcome = self._encode(labels)
         self.scaler_ = StandardScaler().set_output(transform="default")
@@ -55,9 +54,6 @@ class RUSBoostClassifier(BinaryClassifier):
         check_is_fitted(self)
         values = self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))
         return self.link_[0] + self.link_[1] * self._vote(values)
-
-    def _risk(self, X: ArrayLike) -> np.ndarray:
-        return expit(self.decision_function(X))
 
     def _boost(self, values: np.ndarray, outcome: np.ndarray, generator: np.random.RandomState) -> None:
         rare, common = sorted((np.flatnonzero(outcome == side) for side in (0, 1)), key=len)

@@ -8,7 +8,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
@@ -91,9 +90,6 @@ class StepwiseLogisticRegression(BinaryClassifier):
         """The log-odds."""
         check_is_fitted(self)
         return _products(encoded(self, X), self._factors) @ np.r_[self.intercept_, self.coef_]
-
-    def _risk(self, X: Any) -> np.ndarray:
-        return expit(self.decision_function(X))
 
     def _candidates(self) -> tuple[list[tuple[int, ...]], dict[Term, list[int]]]:
         """The encoded columns that multiply to each design column, and the design columns of each term."""

@@ -14,7 +14,6 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import FitFailedWarning
 from sklearn.model_selection import check_cv
 from sklearn.utils import Bunch, _safe_indexing, check_random_state
-from sklearn.utils.metaestimators import _BaseComposition
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from fracturebook.metrics.checks import group_codes
@@ -29,7 +28,7 @@ def convex_weights(predictions: ArrayLike, y: ArrayLike) -> np.ndarray:
     return weights / weights.sum() if weights.any() else weights
 
 
-class SuperLearner(BinaryClassifier, _BaseComposition):
+class SuperLearner(BinaryClassifier):
     """Weigh scikit-learn classifiers by how well their out-of-fold risks predict the outcome.
 
     A candidate with no `predict_proba` gets a sigmoid. One that fails gets no weight, with a warning. If every weight
@@ -75,18 +74,25 @@ class SuperLearner(BinaryClassifier, _BaseComposition):
         self.random_state = random_state
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return self._get_params("estimators", deep=deep)
+        """With `deep`, also each candidate by its name, and its settings as `name__setting`."""
+        params, candidates = super().get_params(deep), self._candidates() if deep else {}
+        nested = {
+            f"{name}__{key}": value for name, model in candidates.items() for key, value in model.get_params().items()
+        }
+        return params | candidates | nested
 
     def set_params(self, **params: Any) -> Self:
-        return self._set_params("estimators", **params)
+        self.estimators = params.pop("estimators", self.estimators)
+        if params.keys() & self._candidates():
+            self.estimators = [(name, params.pop(name, model)) for name, model in self.estimators]
+        return super().set_params(**params)
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        if not self.estimators or not all(
-            isinstance(pair, tuple | list) and len(pair) == 2 for pair in self.estimators
-        ):
-            raise ValueError("estimators must be a non-empty list of (name, estimator) pairs.")
-        names, candidates = zip(*self.estimators, strict=True)
-        self._validate_names(names)
+        if not (named := self._candidates()) or len(named) < len(self.estimators):
+            raise ValueError("estimators must be a non-empty list of (name, estimator) pairs, each with its own name.")
+        names, candidates = list(named), named.values()
+        if clashes := [name for name in names if "__" in name or name in self.get_params(deep=False)]:
+            raise ValueError(f"A candidate's name must not hold '__' or be that of a setting. Rename {clashes[0]!r}.")
         X, outcome = handed_on(self, X, fitting=True), self._encode(y)
         check_consistent_length(X, outcome)
         codes, seed = group_codes(groups, len(outcome)), check_random_state(self.random_state).randint(2**31 - 1)
@@ -98,7 +104,8 @@ class SuperLearner(BinaryClassifier, _BaseComposition):
             for model in candidates
             for fold in [*folds, everyone]
         ]
-        results, tested = iter(Parallel(self.n_jobs)(tasks)), np.concatenate([test for _, test in folds])
+        results = iter(Parallel(self.n_jobs, batch_size=1)(tasks))  # else quick fits teach joblib to bundle slow ones
+        tested = np.concatenate([test for _, test in folds])
         self.cv_predictions_, self.named_estimators_ = np.full((len(outcome), len(names)), np.nan), Bunch()
         failures = {}
         for column, name in enumerate(names):
@@ -134,6 +141,13 @@ class SuperLearner(BinaryClassifier, _BaseComposition):
         X, pairs = handed_on(self, X), zip(self.estimators, self.weights_, strict=True)
         parts = [weight * self.named_estimators_[name].predict_proba(X)[:, 1] for (name, _), weight in pairs if weight]
         return np.sum(parts, axis=0).clip(0, 1)
+
+    def _candidates(self) -> dict[str, BaseEstimator]:
+        """Empty if `estimators` is malformed, which is for `fit` to refuse."""
+        try:
+            return {name: model for name, model in self.estimators if hasattr(model, "get_params")}
+        except (TypeError, ValueError):
+            return {}
 
     def _folds(self, X: Any, outcome: np.ndarray, codes: np.ndarray, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
         if isinstance(self.cv, Integral):

@@ -1,5 +1,6 @@
 """Particle swarm optimisation with traction and switching delay (TSDPSO). Equation numbers are the paper's."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf, isfinite
@@ -8,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import Bounds, OptimizeResult
-from scipy.spatial.distance import cdist
 
 STATE_NAMES = ("convergence", "exploration", "development", "jump out")
 # For each state: c1, c2, and whether the personal and the global best are delayed. The paper's table is lost; these
@@ -25,22 +25,28 @@ class Swarm:
     max_speed: np.ndarray
     positions: np.ndarray
     velocities: np.ndarray
-    values: list[float]
-    best_values: list[float]
-    bests: list[np.ndarray]  # every particle's best position, after each iteration
+    values: np.ndarray
+    best_values: np.ndarray
+    bests: deque[np.ndarray]  # every particle's best position, after each iteration that a delay can reach
     leaders: list[int]  # whose best was the swarm's, after each iteration
-    improved: list[int]  # the iteration in which each particle last improved
+    improved: np.ndarray  # the iteration in which each particle last improved
 
     def __post_init__(self) -> None:
+        count = len(self.positions)
         self._terms, self._min_speed = np.empty((3, *self.positions.shape)), -self.max_speed
         self._pulls, self._flat = self._terms[:2], self._terms.reshape(3, -1)
-        self._ones = np.ones(len(self.positions))
+        self._products, self._distances, self._ones = np.empty((count, count)), np.empty((count, count)), np.ones(count)
+        self._offsets, self._squares = np.empty(self.positions.shape), self._products.diagonal()
 
     def evolution_factor(self) -> float:
         """Eq. 10 and 11: 0 when the leader is the most central particle, and 1 when it is the most remote."""
-        remoteness = cdist(self.positions, self.positions).dot(self._ones).tolist()
-        least, most = min(remoteness), max(remoteness)
-        return (remoteness[self.leaders[-1]] - least) / (most - least) if most > least else 0.0
+        # Distances from dot products. Measuring from the leader keeps them precise as the swarm closes in.
+        offsets = np.subtract(self.positions, self.positions[self.leaders[-1]], out=self._offsets)
+        halves = self._squares - offsets.dot(offsets.T, out=self._products)
+        distances = np.add(halves, halves.T, out=self._distances)
+        remoteness = np.sqrt(np.abs(distances, out=distances), out=distances).dot(self._ones)
+        least, most = remoteness.item(remoteness.argmin()), remoteness.item(remoteness.argmax())
+        return (remoteness.item(self.leaders[-1]) - least) / (most - least) if most > least else 0.0
 
     def move(
         self,
@@ -52,7 +58,7 @@ class Swarm:
         draws: np.ndarray,
         pulls: list[float],
     ) -> None:
-        """Eq. 7 and 8, toward the bests as they stood at the two times.
+        """Eq. 7 and 8, toward the bests as they stood at the two times, of which -1 is the latest.
 
         `draws` holds r1 and r2 for each particle and dimension. `pulls` holds traction's draw for each particle.
         """
@@ -72,21 +78,20 @@ class Swarm:
         # The velocity is the distance actually covered, so that a wall stops a particle.
         self.velocities, self.positions = moved - self.positions, moved
 
-    def remember(self, values: list[float]) -> None:
-        self.values, bests = values, self.bests[-1].copy()
-        for particle, value in enumerate(values):
-            if value < self.best_values[particle]:
-                self.best_values[particle], self.improved[particle] = value, len(self.bests)
-                bests[particle] = self.positions[particle]
-        self.bests.append(bests)
-        self.leaders.append(self.best_values.index(min(self.best_values)))
+    def remember(self, values: np.ndarray) -> None:
+        better = values < self.best_values
+        self.values, self.best_values = values, np.minimum(values, self.best_values)
+        self.improved[better] = len(self.leaders)
+        self.bests.append(np.where(better[:, None], self.positions, self.bests[-1]))
+        self.leaders.append(int(self.best_values.argmin()))
 
     def _trapped(self) -> list[tuple[int, float]]:
         """Each particle that is stuck and worse than the mean, with its factor in Eq. 15."""
-        stale, values = len(self.bests) - TRAPPED_AFTER, self.values
-        stuck = [particle for particle, improved in enumerate(self.improved) if improved < stale]
+        if not (stuck := (self.improved < len(self.leaders) - TRAPPED_AFTER).nonzero()[0].tolist()):
+            return []
+        values = self.values.tolist()
         finite = values if sum(values) < inf else [value for value in values if value < inf]
-        if not stuck or not finite or (mean := sum(finite) / len(finite)) <= (least := min(finite)):
+        if not finite or (mean := sum(finite) / len(finite)) <= (least := min(finite)):
             return []
         return [(n, (values[n] - least) / (mean - least)) for n in stuck if mean < values[n] < inf]
 
@@ -99,9 +104,9 @@ def next_state(factor: float, draw: float) -> int:
     return state + 1 if state == 0 or (state < 3 and draw >= (1 + STAY) / 2) else state - 1
 
 
-def earlier(now: int, draw: float, max_delay: int | None) -> int:
-    """An iteration from 1 to `max_delay` before this one, or as far back as there are any."""
-    return max(now - 1 - int(draw * min(max_delay or now, now)), 0)
+def lag(now: int, draw: float, max_delay: int | None) -> int:
+    """From 1 to `max_delay` iterations, or as many as there have been."""
+    return min(1 + int(draw * min(max_delay or now, now)), now)
 
 
 def tsdpso(
@@ -161,18 +166,19 @@ def tsdpso(
         raise ValueError("max_speed must be above 0.")
     generator, shape = np.random.default_rng(random_state), (n_particles, len(low))
 
-    def evaluate(positions: np.ndarray) -> list[float]:
-        values = np.asarray(func(positions.copy()), dtype=float)
+    def evaluate(positions: np.ndarray) -> np.ndarray:
+        values = np.array(func(positions.copy()), dtype=float)
         if values.shape != shape[:1]:
             raise ValueError(f"func must return one value for each particle, of shape {shape[:1]}, not {values.shape}.")
-        return listed if isfinite(sum(listed := values.tolist())) else [v if isfinite(v) else inf for v in listed]
+        return values if isfinite(sum(values.tolist())) else np.where(np.isfinite(values), values, inf)
 
     start = generator.uniform(low, high, shape)
     values = evaluate(start)
     low, high, speed = (np.tile(limit, (n_particles, 1)) for limit in (low, high, speed))  # spares broadcasting later
-    leaders = [values.index(min(values))]
-    swarm = Swarm(low, high, speed, start, np.zeros(shape), values, values.copy(), [start], leaders, [0] * n_particles)
-    history, states, message = [min(values)], [], "The last iteration was reached."
+    bests, leaders = deque([start], max_delay and max_delay + 1), [int(values.argmin())]
+    swarm = Swarm(low, high, speed, start, np.zeros(shape), values, values, bests, leaders, np.zeros(n_particles))
+    history, states, message = [float(values.min())], [], "The last iteration was reached."
+    draws = np.empty((2, *shape))
 
     for now in range(max_iter):
         switch, own_delay, swarm_delay, *pulls = generator.random(3 + n_particles).tolist()
@@ -180,11 +186,11 @@ def tsdpso(
         states.append(next_state(factor, switch * switching))
         c1, c2, own_delayed, swarm_delayed = STATES[states[-1]]
         weights = (0.5 * factor + 0.4, c1, c2) if adaptive and now else (inertia, acceleration, acceleration)  # Eq. 14
-        own_time = earlier(now, own_delay, max_delay) if delay and own_delayed else now
-        swarm_time = earlier(now, swarm_delay, max_delay) if delay and swarm_delayed else now
-        swarm.move(*weights, own_time, swarm_time, generator.random((2, *shape)), pulls if traction else [])
+        own_time = -1 - lag(now, own_delay, max_delay) if delay and own_delayed else -1
+        swarm_time = -1 - lag(now, swarm_delay, max_delay) if delay and swarm_delayed else -1
+        swarm.move(*weights, own_time, swarm_time, generator.random(out=draws), pulls if traction else [])
         swarm.remember(evaluate(swarm.positions))
-        history.append(swarm.best_values[swarm.leaders[-1]])
+        history.append(swarm.best_values.item(swarm.leaders[-1]))
         if callback and callback(swarm):
             message = "The callback stopped the search."
             break

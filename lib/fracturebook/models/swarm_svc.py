@@ -2,25 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from scipy.special import expit
 from sklearn import config_context
 from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
 from sklearn.svm import SVC
-from sklearn.utils import check_random_state, gen_batches
-from sklearn.utils._param_validation import Interval
+from sklearn.utils import check_random_state, check_scalar, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.metrics import auc
 from fracturebook.metrics.checks import group_codes
 from fracturebook.metrics.likelihood import platt
-from fracturebook.models.base import BinaryClassifier, one_blas_thread
+from fracturebook.models.base import BinaryClassifier, check_counts, one_blas_thread
 from fracturebook.models.fitting import score_scale
 from fracturebook.models.folds import Split, inner_folds, stratified_sample
 from fracturebook.models.swarm import tsdpso
@@ -65,13 +63,6 @@ class TSDPSOSVC(BinaryClassifier):
     """
 
     __metadata_request__fit: ClassVar = {"groups": True}
-    _parameter_constraints: ClassVar = {
-        "cv": [Interval(Integral, 2, None, closed="left")],
-        "search_rows": [None, Interval(Integral, 20, None, closed="left")],
-        "max_evaluations": [None, Interval(Integral, 1, None, closed="left")],
-        "resolution": [Interval(Real, 0, 1, closed="both")],
-        "n_refinements": [Interval(Integral, 0, None, closed="left")],
-    }
 
     def __init__(
         self,
@@ -120,7 +111,9 @@ class TSDPSOSVC(BinaryClassifier):
         return cls(**paper | settings)
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        self._validate_params()
+        check_counts(self, cv=2, n_refinements=0)
+        check_counts(self, search_rows=20, max_evaluations=1, optional=True)
+        check_scalar(self.resolution, "resolution", Real, min_val=0, max_val=1)
         values, labels = validate_data(self, X, y, dtype=np.float64)
         outcome, generator = self._encode(labels), check_random_state(self.random_state)
         codes = group_codes(groups, len(outcome))
@@ -150,9 +143,6 @@ class TSDPSOSVC(BinaryClassifier):
         check_is_fitted(self)
         margins = _margins(self.best_estimator_, validate_data(self, X, dtype=np.float64, reset=False))
         return self.link_[0] + self.link_[1] * (margins - self.scale_[0]) / self.scale_[1]
-
-    def _risk(self, X: ArrayLike) -> np.ndarray:
-        return expit(self.decision_function(X))
 
     def _svm(self, point: Point) -> SVC:
         return SVC(**_settings(point), class_weight=self.class_weight)

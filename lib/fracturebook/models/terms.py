@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_array
 from sklearn.utils.validation import validate_data
+
+from fracturebook.metrics.checks import normal_quantile
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,7 @@ def aliased(gram: np.ndarray) -> np.ndarray:
 
 
 def wald_table(names: list[str], coef: np.ndarray, errors: np.ndarray, level: float) -> pd.DataFrame:
-    if not 0 < level < 1:
-        raise ValueError("level must lie between 0 and 1, such as 0.95.")
-    margin = ndtri(0.5 + level / 2) * errors
+    margin = normal_quantile(level) * errors
     with np.errstate(over="ignore"):
         ratios = {"odds_ratio": np.exp(coef), "low": np.exp(coef - margin), "high": np.exp(coef + margin)}
     columns = {"coef": coef, "standard_error": errors, **ratios, "p_value": 2 * ndtr(-abs(coef / errors))}
