@@ -112,6 +112,8 @@ def test_limits(tmp_path, monkeypatch, limit):
         ('a,b\n"1,025",24.5\n"1,180",22.1\n', [1025, 1180]),
         ("a,b\n0,1\n1,2\n2,3\n>2,4\n", ["0", "1", "2", ">2"]),
         ("a,b\n123456789012345678,1\n123456789012345679,2\n", ["123456789012345678", "123456789012345679"]),
+        ("a,b\n123456789012345678,1\n123456789012345679,2\n,3\n", ["123456789012345678", "123456789012345679", np.nan]),
+        ("a,b\n1.250,x\n2.500,y\n", [1.25, 2.5]),
         ('a,b,c\n"two\nlines",1,1\nplain,2,2\n', ["two lines", "plain"]),
     ],
 )
@@ -124,6 +126,7 @@ def test_values_that_are_easy_to_misread(tmp_path, text, expected):
     [
         ('age,note,fx\n70,"tall,1\n60,ok,0\n61,"thin,1\n62,ok,0\n', "Line 2 .* opens a quote"),
         (CLEAN + "60,1,0\n", "Line 6 .* fewer fields"),
+        ("a,b\n1.5,1\n2.5,2\ninf,3\n", "'inf'"),
         ("a,b\n45%,1\n0.45,2\n", "'45%' and fractions"),
         ("a,b\n" + "<0.01,1\n" * 9 + "0.02,1\n", "'<0.01'"),
     ],

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from charset_normalizer import CharsetMatch, from_bytes
 
-from fracturebook.data.values import MISSING, decimal_mark, tidy, typed
+from fracturebook.data.values import MISSING, decimal_mark, is_whole, tidy, typed
 from fracturebook.errors import InputError
 
 MAX_BYTES, MAX_ROWS, MAX_COLUMNS = 500_000_000, 2_000_000, 1_000
@@ -69,7 +69,8 @@ def read_columns(path: str | Path) -> tuple[pd.DataFrame, dict[str, str]]:
             table[name] = typed(table[name].cat.remove_unused_categories() if headers else table[name], decimal)
         except InputError as fault:
             table[name], faults[name] = table[name].astype("str"), f"Column {name!r} of {path.name} {fault}"
-    return table.reset_index(drop=True), faults
+    whole = [name for name, column in table.items() if is_whole(column.to_numpy())]
+    return table.astype(dict.fromkeys(whole, "int64")).reset_index(drop=True), faults
 
 
 def _limit(path: Path, size: int, limit: int, unit: str) -> None:
@@ -138,9 +139,20 @@ def _read_text(path: Path) -> tuple[pd.DataFrame, str | None]:
 
     reader, names = after_header()
     _check_rows(reader, names, separator, path)
-    after_header()
-    options: dict[str, Any] = {"sep": separator, "dtype": object, "na_filter": False, "skipinitialspace": True}
-    cells = pd.read_csv(stream, names=range(len(names)), usecols=range(len(names)), index_col=False, **options)
+
+    def read(dtype: type | None) -> pd.DataFrame:
+        after_header()
+        layout: dict[str, Any] = {
+            "sep": separator,
+            "names": range(len(names)),
+            "usecols": range(len(names)),
+            "index_col": False,
+        }
+        gaps: dict[str, Any] = {"na_values": ["", "NA"], "keep_default_na": False}  # `tidy` knows the other spellings
+        return pd.read_csv(stream, dtype=dtype, skipinitialspace=True, low_memory=False, **layout, **gaps)
+
+    cells = read(None)
+    cells = read(object) if any(_needs_text(column) for _, column in cells.items()) else cells
     return cells.set_axis(names, axis=1), "." if separator == "," else None
 
 
@@ -150,6 +162,13 @@ def _likeliest(readings: Iterable[CharsetMatch]) -> CharsetMatch | None:
     if "gb18030" in clean:
         clean.pop("big5", None)
     return clean.get("utf_8", next(iter(clean.values()), None))
+
+
+def _needs_text(column: pd.Series) -> bool:
+    """Whether pandas may have misread: beside decimal commas 1.234 is thousands, and a long code is no number."""
+    if column.dtype.kind in "iuf":
+        return bool((np.abs(column.to_numpy(dtype=float)) >= 1e15).any())
+    return bool(re.search(r"\d,\d|^\d{16}", "\n".join(map(str, column.unique())), re.M))
 
 
 def _check_rows(reader: Any, names: list[str], separator: str, path: Path) -> None:

@@ -51,10 +51,7 @@ def typed(column: pd.Series, decimal: str | None) -> pd.Series:
         dtype=bool,
     )
     if not odd.any() and not (categories and np.isnan(parsed).all()):
-        values = np.append(parsed, np.nan)[codes]
-        return pd.Series(
-            values.astype("int64") if ((values % 1 == 0) & (abs(values) < 2**63)).all() else values, column.index
-        )
+        return pd.Series(np.append(parsed, np.nan)[codes], column.index)
     texts, numbers = pd.Series(categories, dtype="str"), pd.Series(parsed)
     counts = np.bincount(codes[codes >= 0], minlength=len(texts))
     if odd.any() and _is_measurement(numbers.dropna(), texts[odd], counts[numbers.notna()].sum() / counts.sum()):
@@ -65,6 +62,11 @@ def typed(column: pd.Series, decimal: str | None) -> pd.Series:
     commonest_first = texts.iloc[np.argsort(-counts, kind="stable")]
     spelling = commonest_first.groupby(commonest_first.str.casefold()).transform("first").sort_index()
     return pd.Series(spelling.array.take(codes, allow_fill=True), index=column.index)
+
+
+def is_whole(values: np.ndarray) -> bool:
+    """Whether decimals could be integers, as they would have been without the file's empty rows."""
+    return values.dtype.kind == "f" and bool(((values.round() == values) & (abs(values) < 2**63)).all())
 
 
 def _is_measurement(numbers: pd.Series, others: pd.Series, numeric_share: float) -> bool:
