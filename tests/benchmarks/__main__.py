@@ -18,13 +18,16 @@ GROUPS = [
     "selection",
     "swarm",
     "swarm_svc",
-    "small_parts",
+    "rusboost",
+    "measures",
+    "readers",
     "growth",
     "waits",
     "chapters",
     "builds",
     "comparisons",
     "full",
+    "literal_search",
 ]
 
 

@@ -15,19 +15,20 @@ from fracturebook.models import TSDPSOSVC
 C, GAMMA = (0.01, 100), (1e-4, 1)
 
 
-def compare(cohort, rows, with_grid=True):
+def compare(cohort, rows, with_grid=True, class_weight=None):
     order = np.random.default_rng(2027).permutation(len(cohort.y))
     train, test = order[:rows], order[rows:]
     X = prepared(PCA(22), StandardScaler()).fit(cohort.X.iloc[train]).transform(cohort.X)
     data, shared = (X[train], cohort.y[train]), {"scoring": "roc_auc", "cv": 5, "n_jobs": -1}
-    halving = HalvingRandomSearchCV(SVC(), {"C": loguniform(*C), "gamma": loguniform(*GAMMA)}, random_state=0, **shared)
+    svm = SVC(class_weight=class_weight)
+    halving = HalvingRandomSearchCV(svm, {"C": loguniform(*C), "gamma": loguniform(*GAMMA)}, random_state=0, **shared)
     peers = {"halving search": (timed(lambda: halving.fit(*data)), 2)}
     if with_grid:
-        grid = GridSearchCV(SVC(), {"C": np.geomspace(*C, 10), "gamma": np.geomspace(*GAMMA, 10)}, **shared)
+        grid = GridSearchCV(svm, {"C": np.geomspace(*C, 10), "gamma": np.geomspace(*GAMMA, 10)}, **shared)
         peers["10 x 10 grid"] = timed(lambda: grid.fit(*data)), 20
     return race(
-        f"TSDPSO-SVM, {rows:,} x 22, {cohort.name.lower()}",
-        lambda: TSDPSOSVC(C, GAMMA, class_weight=None).fit(*data),
+        f"TSDPSO-SVM, {rows:,} x 22, {cohort.name.lower()}, {class_weight or 'unweighted'}",
+        lambda: TSDPSOSVC(C, GAMMA, class_weight=class_weight).fit(*data),
         peers,
         no_worse(lambda model: auc(cohort.y[test], model.decision_function(X[test])), 0.003),
     )
@@ -36,5 +37,6 @@ def compare(cohort, rows, with_grid=True):
 def lines():
     yield from compare(infection.simulate(2027, 2), 7618)
     if available("bacteremia"):
-        yield from compare(public.bacteremia(), 3000)
-        yield from compare(public.bacteremia(), 7618, with_grid=False)
+        for class_weight in (None, "balanced"):
+            yield from compare(public.bacteremia(), 3000, class_weight=class_weight)
+            yield from compare(public.bacteremia(), 7618, with_grid=False, class_weight=class_weight)

@@ -11,19 +11,20 @@ import psutil
 from harness import continuous
 
 from fracturebook.data import claims
+from fracturebook.data.downloads import cache_folder
 from fracturebook.paths import HOME
 from fracturebook.runner import Book
 
 COMMAND = Path(sys.executable).with_name("fracturebook")
 
 
-def wait(what, limit, *command, **environment):
+def wait(what, limit, *command, status=0, **environment):
     """Run a command, watching the memory of all its processes together."""
     start, peak = perf_counter(), 0
     with psutil.Popen(command, cwd=HOME, env=os.environ | environment, stdout=subprocess.DEVNULL) as process:
         while True:
             with suppress(psutil.TimeoutExpired):
-                assert process.wait(1) == 0, what
+                assert process.wait(1) == status, what
                 break
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
@@ -39,6 +40,8 @@ def wait(what, limit, *command, **environment):
 
 def commands(folder):
     yield wait("`--help`", 0.3, COMMAND, "--help")
+    empty = {"FRACTUREBOOK_DATA": str(folder / "data")}
+    yield wait("`fetch --from` a folder", None, COMMAND, "fetch", "--from", cache_folder(), **empty)
     for chapter in Book(HOME).chapters:
         yield wait(
             f"`run {chapter} --profile quick`",
@@ -69,24 +72,24 @@ def builds(folder):
 
 
 def comparisons(folder):
-    X, y = continuous(1000, 30, 0.2)
-    tables = {"1,000 x 30, continuous": (pd.DataFrame(X).add_prefix("x").round(3).assign(y=y), 60)}
-    for size, limit in ((28_809, None), (288_086, 600)):
-        cohort = claims.simulate(2027, size=size)
-        tables[f"{size:,} x 26, claims-like"] = cohort.X.astype(int).assign(y=cohort.y), limit
-    for label, (table, limit) in tables.items():
+    def measurements(rows, columns):
+        X, y = continuous(rows, columns, 0.2)
+        return pd.DataFrame(X).add_prefix("x").round(3).assign(y=y)
+
+    def insured(rows):
+        cohort = claims.simulate(2027, size=rows)
+        return cohort.X.astype(int).assign(y=cohort.y)
+
+    compare = COMMAND, "compare", folder / "cohort.csv", "--out", folder / "report", "--outcome"
+    for kind, table, limit in [
+        ("continuous", measurements(1000, 30), 60),
+        ("claims-like", insured(28_809), None),
+        ("claims-like", insured(288_086), 600),
+        ("continuous", measurements(288_086, 26), 600),
+    ]:
         table.to_csv(folder / "cohort.csv", index=False)
-        yield wait(
-            f"`compare`, {label}",
-            limit,
-            COMMAND,
-            "compare",
-            folder / "cohort.csv",
-            "--outcome",
-            "y",
-            "--out",
-            folder / "report",
-        )
+        yield wait(f"`compare`, {len(table):,} x {table.shape[1] - 1}, {kind}", limit, *compare, "y")
+    yield wait("`compare` refuses that last file, for a misspelt outcome", 3, *compare, "z", status=2)
 
 
 def lines(part=commands):

@@ -1,17 +1,12 @@
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import numpy as np
 import pandas as pd
-from harness import continuous, in_r, no_worse, race, same, timed
-from imblearn.ensemble import RUSBoostClassifier as SammeRUSBoost
-from sklearn.metrics import brier_score_loss, roc_auc_score
-from sklearn.svm import LinearSVC
+from harness import continuous, in_r, race, same, timed
+from sklearn.metrics import brier_score_loss, confusion_matrix_at_thresholds, roc_auc_score
 from statsmodels.api import GLM, add_constant, families
 
 from fracturebook import metrics
-from fracturebook.data import claims, read_table
-from fracturebook.models import RUSBoostClassifier
+
+THRESHOLDS = np.arange(1, 61) / 100
 
 
 def delong(rows):
@@ -31,10 +26,17 @@ def other_metrics(rows):
     risk, table = 1 / (1 + np.exp(-X[:, 0])), pd.DataFrame({"y": y, "a": X[:, 0]})
     curve = 'roc(d$y, d$a, levels = 0:1, direction = "<")'
     best = f'unlist(coords({curve}, "best", ret = c("sensitivity", "specificity"))[1, ])'
+
+    def decision_curve():
+        _, false, _, true, cuts = confusion_matrix_at_thresholds(y, risk)
+        above = np.searchsorted(-cuts, -THRESHOLDS, side="right") - 1
+        return (true[above] - false[above] * THRESHOLDS / (1 - THRESHOLDS)) / rows
+
     for what, ours, name, peer in [
         ("AUC", lambda: metrics.auc(y, risk), "scikit-learn", timed(lambda: roc_auc_score(y, risk))),
         ("Brier score", lambda: metrics.brier_score(y, risk), "scikit-learn", timed(lambda: brier_score_loss(y, risk))),
         ("Youden cut-off", lambda: metrics.youden(y, risk)[1:], "R pROC", in_r(table, "library(pROC)", best, "fit")),
+        ("Net benefit", lambda: metrics.net_benefit(y, risk, THRESHOLDS).model, "scikit-learn", timed(decision_curve)),
         (
             "Calibration slope",
             lambda: metrics.calibration_line(y, risk).slope,
@@ -45,25 +47,32 @@ def other_metrics(rows):
         yield from race(f"{what}, {rows:,} rows", ours, {name: (peer, 2)}, same())
 
 
-def rusboost(rows):
-    X, y = continuous(rows + 20_000, 26, 0.025)
-    peer = SammeRUSBoost(LinearSVC(dual=False), n_estimators=50, random_state=0)
-    fitted = timed(lambda: peer.fit(X[:rows], y[:rows]))
-    return race(
-        f"RUSBoost, {rows:,} x 26, 2.5% events",
-        lambda: RUSBoostClassifier().fit(X[:rows], y[:rows]),
-        {f"imbalanced-learn, which stopped at {len(peer.estimators_)} of 50 rounds": (fitted, 2)},
-        no_worse(lambda model: metrics.auc(y[rows:], model.decision_function(X[rows:]))),
-    )
-
-
-def reader(label, table):
-    with TemporaryDirectory() as folder:
-        table.to_csv(path := Path(folder, "cohort.csv"), index=False)
-        peers = {"pandas.read_csv": (timed(lambda: pd.read_csv(path)), 2)}
-        yield from race(
-            f"read_table, {len(table):,} x {table.shape[1]}, {label}", lambda: read_table(path), peers, same()
-        )
+def beside_r(rows):
+    X, y = continuous(rows, 3, 0.3)
+    risk, sets = 1 / (1 + np.exp(-X[:, 0])), np.arange(rows) // 4
+    table = pd.DataFrame({"y": y, "risk": risk, "a": X[:, 0], "b": X[:, 1], "set": sets})
+    for what, ours, package, call in [
+        (
+            "Hosmer-Lemeshow",
+            lambda: metrics.hosmer_lemeshow(y, risk).statistic,
+            "DescTools",
+            "HosmerLemeshowTest(d$risk, d$y)$C$statistic",
+        ),
+        (
+            "ICC",
+            lambda: metrics.icc(X[:, :2]).absolute_agreement,
+            "irr",
+            'icc(d[c("a", "b")], "twoway", "agreement")$value',
+        ),
+        (
+            "Concordance within sets",
+            lambda: metrics.concordance(y, risk, sets),
+            "survival",
+            "concordance(y ~ risk + strata(set), d, keepstrata = 0)$concordance",
+        ),
+    ]:
+        peer = in_r(table, f"library({package})", call, "fit")
+        yield from race(f"{what}, {rows:,} rows", ours, {f"R {package}": (peer, 2)}, same())
 
 
 def lines():
@@ -71,7 +80,5 @@ def lines():
         yield from delong(rows)
     for rows in (1000, 1_000_000):
         yield from other_metrics(rows)
-    for rows in (2000, 50_000):
-        yield from rusboost(rows)
-    yield from reader("continuous", pd.DataFrame(continuous(1000, 30, 0.3)[0]).add_prefix("x").round(3))
-    yield from reader("claims-like", claims.simulate(2027).X.astype(int))
+    for rows in (1000, 100_000):
+        yield from beside_r(rows)
