@@ -116,7 +116,9 @@ if not own:
     totals = {"People": len(insured.y), "Hip fracture": events, "No hip fracture": len(insured.y) - events}
     totals = pd.Series(totals | insured.X.drop(columns="Age").sum().to_dict())
     age = {"Age": {"Mean": insured.X["Age"].mean(), "SD": insured.X["Age"].std()}}
-    chapter.table("Table 1", pd.concat([exact(totals.to_frame("Number")), exact(age)]), "These fed the simulator.")
+    chapter.table(
+        "Table 1", pd.concat([exact(totals.to_frame("Number")), exact(age)]), "These fed the simulator.", folded=True
+    )
 percent = (100 * table_1["Number"] / table_1.loc["People", "Number"]).drop("People").to_frame("Per cent")
 chapter.table("Table 1: percentages", exact(percent), "From its counts, follow-up included.", "arithmetic", folded=True)
 

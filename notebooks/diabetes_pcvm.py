@@ -134,8 +134,10 @@ if not own:
     )
     places = published("diabetes_pcvm").xs("Table 2")["place"].groupby("row").first()[measured]
     meanings = places.str.removeprefix("Table 2, ").rename_axis("").to_frame("Measurement")
-    chapter.listing("Table 1", meanings, "The paper's abbreviations and units. Sex is the 37th predictor.", on="")
-    chapter.listing("Table 2 at a glance", pd.DataFrame(glance), caption)
+    chapter.listing(
+        "Table 1", meanings, "The paper's abbreviations and units. Sex is the 37th predictor.", on="", folded=True
+    )
+    chapter.listing("Table 2 at a glance", pd.DataFrame(glance).rename_axis(""), caption)
     chapter.table("Table 2", simulated, "Only BMI can be tested, because the rest fed the simulator.", folded=True)
 
 # %% [markdown]
@@ -350,6 +352,9 @@ chapter.curves("Simulated curves", patients.y, fair.risks[shown])
 
 # %% [markdown]
 # ### Does our assumption about bone density matter?
+#
+# The paper does not say how closely its six bone densities go together, so we fix that at values from none to nearly
+# complete.
 
 
 # %%

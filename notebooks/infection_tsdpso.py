@@ -87,6 +87,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 from scipy import stats
 from scipy.optimize import differential_evolution
+from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
@@ -112,7 +113,8 @@ own = load_cohort(data_file, outcome, positive, case_control=case_control) if da
 if own:
     own.X.rename(columns=lambda name: "Age" if name.lower() == "age" else name, inplace=True)
 text = published_table("infection_tsdpso", "Text")
-OURS = "TSDPSO-SVM"
+OURS, BALANCED = "TSDPSO-SVM", "TSDPSO-SVM, balanced"
+ON_FUNCTIONS = "own-data: its test functions, not its patients"
 
 
 def draw(seed, separation=separation):
@@ -247,7 +249,7 @@ chapter.figure(
     "Fig. 2",
     panels,
     f"Medians of {swarm_seeds} runs in {dimensions} dimensions, with the middle half shaded. Lower is better.",
-    "own-data",
+    ON_FUNCTIONS,
 )
 finals = pd.DataFrame({key: runs[:, -1] for key, runs in descents.items()}).sort_index(axis=1)
 medians = finals.median()
@@ -257,7 +259,7 @@ for title, place, names in [
     ("one part removed", "centred", ["TSDPSO", *ablations]),
 ]:
     table = medians[place].unstack().loc[list(LANDSCAPES), list(names)]
-    chapter.table(f"Optimisers, {title}", exact(table), "The median final value.", "own-data")
+    chapter.table(f"Optimisers, {title}", exact(table), "The median final value.", ON_FUNCTIONS)
 duels = pd.DataFrame(
     [
         (
@@ -276,7 +278,7 @@ duels = duels.assign(
 )
 record = duels.iloc[:, -3:].groupby(duels["rival"] + ", " + duels["place"], sort=False).sum()
 chapter.table(
-    "Wins and losses", exact(record), "Of six functions, by Mann-Whitney tests with Holm's correction.", "own-data"
+    "Wins and losses", exact(record), "Of six functions, by Mann-Whitney tests with Holm's correction.", ON_FUNCTIONS
 )
 helped = record.loc[[f"{name}, centred" for name in ablations]]
 say(
@@ -393,7 +395,7 @@ panels = [
 chapter.figure(
     "Fig. 3",
     panels,
-    f"Left, on {len(few.y):,} patients. Right: in our simulation, the bend shows how many hidden traits we chose.",
+    f"The errors are on {len(few.y):,} patients. In our simulation, the bend in the variance shows how many hidden traits we chose.",
 )
 nine = {"Top nine": variance[:9].sum(), "Top nine: of the 22 alone": variance[:9].sum() / variance.sum()}
 chapter.table(
@@ -504,13 +506,13 @@ def show_ages(name, age_runs, cohort):
     chapter.figure(
         name,
         panels,
-        "The test set of each age group. A risk above 50% counts as positive, so with a rare outcome recall can be zero.",
+        "The test set of each age group.",
         cohort,
     )
     chapter.table(
         f"{name}, in numbers",
         exact(table.set_axis(table.index.map(", ".join))),
-        "Each group and model.",
+        "A risk above 50% counts as positive, so with a rare outcome recall can be zero.",
         cohort,
         folded=True,
     )
@@ -622,6 +624,8 @@ def equal_budgets(cohort):
         n_jobs=1,
         random_state=seed,
     )
+    if not 0.4 < y.mean() < 0.6:
+        models[BALANCED] = clone(models[OURS]).set_params(class_weight="balanced")
     models["Logistic"] = LogisticRegression()
     risks = risks_of(models, cohort, X, train, test).iloc[test]
     return cohort.y[test], risks.assign(**{BASE_RATE: y.mean()})
@@ -644,7 +648,7 @@ def show_fair(cohort, y, risks):
         f"The test set, with DeLong's intervals. Differences are from {OURS}.",
         cohort,
     )
-    return summary.xs("AUC difference", level="measure").drop("Logistic")
+    return summary.xs("AUC difference", level="measure").drop(["Logistic", BALANCED], errors="ignore")
 
 
 gaps = [show_fair(cohort, *fair[number]) for number, cohort in enumerate(worlds)]
@@ -658,6 +662,9 @@ chapter.curves("Equal budgets: curves", fair[middle][0], fair[middle][1][shown],
 # We found no public cohort of fracture-related infection. The bacteremia cohort holds hospital patients who had a blood
 # culture; the outcome is that culture's result, and the predictors are age, sex and laboratory values. **Neither it nor
 # its stand-in is fracture-related infection.** They test the methods, not the paper's fitted model.
+#
+# Half of the paper's patients were infected, so its SVM had no need to weigh the two classes. Here infection is the
+# exception, which handicaps an SVM. To be fair to the method, we also run it with the classes weighed equally.
 
 # %%
 real_ages = in_parallel(without_age, by_age(people)) if "Age" in people.X else {}
@@ -696,13 +703,15 @@ chapter.claim(
     + "; ".join(f"{name} {wins[name]}–{losses[name]}" for name in rivals.index)
     + ".",
     "Wins and losses",
-    on="own-data",
+    on=ON_FUNCTIONS,
 )
 leads = [-gap["ours"].max() for gap in gaps]
+balancing = auc(y_real, real_risks.get(BALANCED, real_risks[OURS])) - auc(y_real, real_risks[OURS])
 chapter.claim(
     "TSDPSO-SVM leads the other models by at least 5% in AUC",
     judge(leads[-1] >= 0.05, -gaps[-1]["low"].max() < 0.05 and auc(y_real, real_risks[OURS]) - leads[-1] < 0.95),
-    f"With equal tuning, its lead over the best rival is {leads[-1]:+.3f} on public data, and at most "
+    f"With equal tuning, its lead over the best rival is {leads[-1]:+.3f} on public data "
+    f"({leads[-1] + balancing:+.3f} with balanced classes), and at most "
     f"{max(leads[:-1]):+.3f} on {'your file' if own else 'our simulations'}. None of these are the paper's patients.",
     f"Equal budgets, {people.name}",
     chapter.results("Text", scores["components"]),

@@ -6,7 +6,7 @@ import pytest
 
 from fracturebook.data import Cohort, published
 from fracturebook.paths import HOME
-from fracturebook.report import Chapter, exact, html, records, say
+from fracturebook.report import Chapter, exact, html, records, say, with_errors
 
 COHORT = Cohort("<i>clinic</i>", pd.DataFrame(index=range(40)), np.arange(40) % 2, "own-data")
 OURS = exact({"KNN": {"Fuzzy accuracy": 0.7, "Fuzzy seconds": 0.27, "Other": 1}})
@@ -60,3 +60,20 @@ def test_published_numbers_are_well_formed(name):
     assert numbers["value"].str.fullmatch(r"[<>]?-?\d+(\.\d+)?").all()
     assert set(numbers["kind"]) <= {"result", "exact", "input", "hardware"}
     assert (numbers["place"] != "").all()
+
+
+def test_intervals_stop_where_a_share_must(page):
+    runs = with_errors(
+        {"A": dict.fromkeys(["Fracture AUC", "Slope"], (0.95, 0.1)) | {"HL p": (0.01, 0.1), "AUC": (0.01, 0.1)}}
+    )
+    results = Chapter("none", "", "standard", COHORT).results("T", runs)
+    assert results["high"].tolist() == pytest.approx([1, 1.146, 0.206, 0.206])
+    assert results["low"].tolist() == pytest.approx([0.754, 0.754, 0, -0.186])
+
+
+def test_a_bare_basis_can_carry_a_gloss(page):
+    chapter = Chapter("none", "", "standard", COHORT)
+    chapter.table("T", OURS, "", "own-data: test functions")
+    chapter.claim("It wins", "supported", "", "T", on="own-data: test functions")
+    assert all("own data: test functions" in shown for shown in page[1:])
+    assert set(chapter.results("T", OURS, "own-data: test functions")["basis"]) == {"own-data"}

@@ -13,6 +13,7 @@ from fracturebook.report import figures, html
 from fracturebook.report.records import KEY, RESULTS
 from fracturebook.report.verdicts import NOT_TESTABLE, WORDS, numbers_match, verdict
 
+SHARES = {"auc", "auroc", "accuracy", "f1", "precision", "recall", "sensitivity", "specificity", "p"}
 QUICK = (
     "This is a quick run on small samples, so every number is marked not testable and no claim is judged. "
     "The standard profile gives the book's findings."
@@ -23,7 +24,7 @@ class Chapter:
     """Create one at the top of a notebook: the claims appear there as later cells answer them.
 
     `cohort` is the data that tables and figures are labelled with, unless a call names another cohort or a bare
-    basis, such as "arithmetic", in `on`.
+    basis, such as "arithmetic", in `on`. A gloss may follow a bare basis, after a colon.
     """
 
     def __init__(self, name: str, title: str, profile: str, cohort: Cohort | str, badges: bool = True) -> None:
@@ -44,9 +45,9 @@ class Chapter:
         """Show and record estimates, beside the paper's numbers if `name` is one of its tables."""
         results = self.results(name, estimates, on)
         body = html.side_by_side(results)
-        if folded:
-            body = f"<details><summary>Show all {len(results)} numbers</summary>{body}</details>"
-        body = html.captioned(body, name, caption, self._badge(on))
+        body = html.captioned(
+            html.fold(body, f"{len(results)} numbers") if folded else body, name, caption, self._badge(on)
+        )
         html.show(body, metadata={KEY: {"results": json.loads(results.to_json(orient="records", double_precision=15))}})
 
     def results(self, name: str, estimates: pd.DataFrame, on: Cohort | str | None = None) -> pd.DataFrame:
@@ -61,6 +62,7 @@ class Chapter:
             known = key in self._published.index
             printed, kind = self._published.loc[key, ["value", "kind"]] if known else ("", "")
             low, high = (ours.get("run_low", np.nan), ours.get("run_high", np.nan)) if known else ours[["low", "high"]]
+            low, high = _possible(measure, ours["ours"], low, high)
             # A number that describes the cohort can be checked by arithmetic, but not by a simulator that it fed.
             testable = full_size and (kind in ("result", "exact") or (kind == "input" and basis == "arithmetic"))
             word = verdict(printed, low, high, basis, kind != "exact") if testable or not known else NOT_TESTABLE
@@ -69,9 +71,14 @@ class Chapter:
                 lines.append([self.name, table, str(row), "Adjusted p", "", ours["p_value"], np.nan, np.nan, basis, ""])
         return pd.DataFrame(lines, columns=RESULTS)
 
-    def listing(self, name: str, table: pd.DataFrame, caption: str, on: Cohort | str | None = None) -> None:
+    def listing(
+        self, name: str, table: pd.DataFrame, caption: str, on: Cohort | str | None = None, *, folded: bool = False
+    ) -> None:
         """Show a table of words or descriptions that is not a result. `on=""` leaves it unlabelled."""
-        html.show(html.captioned(html.plain_table(table), name, caption, self._badge(on)))
+        body = html.plain_table(table)
+        html.show(
+            html.captioned(html.fold(body, f"{len(table)} rows") if folded else body, name, caption, self._badge(on))
+        )
 
     def figure(self, name: str, panels: Figure | list[Figure], caption: str, on: Cohort | str | None = None) -> None:
         body = html.panels(panels if isinstance(panels, list) else [panels], caption)
@@ -107,6 +114,7 @@ class Chapter:
             "numbers_match": numbers_match([] if numbers is None else numbers["verdict"]),
             "fair_test": "cannot tell" if self.quick else fair_test,
             "basis": self._basis(on),
+            "source": _gloss(on),
             "evidence": evidence,
             "see": see,
             "title": self.title,
@@ -146,12 +154,24 @@ class Chapter:
 
     def _basis(self, on: Any) -> str:
         source = on or self.cohort
-        basis = source.basis if isinstance(source, Cohort) else source
+        basis = source.basis if isinstance(source, Cohort) else source.partition(": ")[0]
         if basis not in WORDS:
             raise ValueError(f"The basis {basis!r} is not one of: {', '.join(WORDS)}.")
         return basis
 
     def _badge(self, on: Cohort | str | None) -> str:
         return (
-            "" if on == "" or not self.badges else html.badge(self._basis(on), getattr(on or self.cohort, "name", ""))
+            ""
+            if on == "" or not self.badges
+            else html.badge(self._basis(on), getattr(on or self.cohort, "name", _gloss(on)))
         )
+
+
+def _gloss(on: Cohort | str | None) -> str:
+    return on.partition(": ")[2] if isinstance(on, str) else ""
+
+
+def _possible(measure: str, ours: float, low: float, high: float) -> tuple[float, float]:
+    """A t interval can stray past what a share can be. Only p gets a floor, since a row may be a difference."""
+    kind = measure.lower().rpartition(" ")[2]
+    return np.maximum(low, 0) if kind == "p" else low, np.minimum(high, 1) if kind in SHARES and ours <= 1 else high

@@ -65,8 +65,12 @@ def badge(basis: str, source: str = "") -> str:
 
 
 def captioned(body: str, name: str, caption: str, label: str = "") -> str:
-    title = f"<b>{escape(name)}.</b> {_PROSE.renderInline(caption)} {label}"
+    title = f"<b>{escape(name)}{'' if name.endswith('?') else '.'}</b> {_PROSE.renderInline(caption)} {label}"
     return f'<figure id="{anchor(name)}"><figcaption>{title}</figcaption>{body}</figure>'
+
+
+def fold(body: str, contents: str) -> str:
+    return f"<details><summary>Show all {contents}</summary>{body}</details>"
 
 
 def grid(header: Sequence[str], lines: Mapping[Any, Iterable[str]]) -> str:
@@ -106,15 +110,16 @@ def _ours(line: Any, column: pd.DataFrame) -> str:
     """Our number and its range. A column shares its decimals unless it mixes small values with large ones."""
     if line.measure.split()[-1] == "p":
         text = "&lt;0.0001" if line.ours < 1e-4 else number(line.ours, 4 if line.ours < 0.01 else 3)
-        limits = np.clip([line.low, line.high], 0, 1)
-        return text + (f" <small>({limits[0]:.3f} to {limits[1]:.3f})</small>" if line.low < line.high else "")
+        return text + (
+            f" <small>({line.low:.3f} to {line.high:.3f})</small>" if line.high >= 5e-4 and line.low < line.high else ""
+        )
     alike = column["ours"] if column["ours"].abs().max() < 10 else [line.ours]
     decimals = max(_decimals(alike), len(line.published.partition(".")[2])) or (
         _decimals([line.low, line.high]) if line.low < line.high else 0
     )
     decimals = 4 if line.measure.startswith("Brier") else decimals  # a rare outcome's scores differ in the fourth
     limits = f" <small>({number(line.low, decimals)} to {number(line.high, decimals)})</small>"
-    return number(line.ours, decimals) + (limits if line.low < line.high else "")
+    return number(line.ours, decimals) + (limits if line.high - line.low > 1e-12 else "")
 
 
 def side_by_side(results: pd.DataFrame) -> str:
@@ -157,7 +162,7 @@ def claims_list(claims: Iterable[Mapping[str, str]], page: str = "", evidence: b
     items = "".join(
         f'<li><a href="{page}#{anchor(claim["see"])}">{escape(claim["claim"])}</a>'
         f'<span class="fb-answers"><span>Numbers match: {mark(claim["numbers_match"])}</span>'
-        f"<span>Fair test: {mark(claim['fair_test'])}</span>{badge(claim['basis'])}</span>"
+        f"<span>Fair test: {mark(claim['fair_test'])}</span>{badge(claim['basis'], claim['source'])}</span>"
         f"<small>{escape(claim['evidence']) * evidence}</small></li>"
         for claim in claims
     )
