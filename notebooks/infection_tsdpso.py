@@ -87,7 +87,6 @@ import pandas as pd
 from joblib import Parallel, delayed
 from scipy import stats
 from scipy.optimize import differential_evolution
-from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
@@ -113,7 +112,7 @@ own = load_cohort(data_file, outcome, positive, case_control=case_control) if da
 if own:
     own.X.rename(columns=lambda name: "Age" if name.lower() == "age" else name, inplace=True)
 text = published_table("infection_tsdpso", "Text")
-OURS, BALANCED = "TSDPSO-SVM", "TSDPSO-SVM, balanced"
+OURS = "TSDPSO-SVM"
 ON_FUNCTIONS = "own-data: its test functions, not its patients"
 
 
@@ -577,6 +576,8 @@ chapter.table(
 # The paper says that it tuned by ten-fold validation. But it describes a search only for TSDPSO-SVM, and gives one
 # setting for each other model; XGBoost gets ten rounds. Here every model may try the same number of settings, on the
 # same sample of training rows, and is then refitted on all of them. One SVM is tuned by the swarm and one at random.
+# Both weigh the two classes equally. That changes next to nothing where half are infected, as in the paper, but without
+# it an SVM ranks poorly where infection is rare.
 
 
 # %%
@@ -604,7 +605,10 @@ def equal_budgets(cohort):
             XGBClassifier(n_estimators=trees, n_jobs=1),
             {"max_depth": range(1, 7), "learning_rate": ranges(0.02, 0.5)},
         ),
-        "Random-search SVM": (SVC(), {"C": ranges(0.01, 1000), "gamma": ranges(0.001 / spread, 10 / spread)}),
+        "Random-search SVM": (
+            SVC(class_weight="balanced"),
+            {"C": ranges(0.01, 1000), "gamma": ranges(0.001 / spread, 10 / spread)},
+        ),
     }
     models = {}
     for name, (model, space) in spaces.items():
@@ -614,7 +618,7 @@ def equal_budgets(cohort):
                 **fit_for_risk(tuner, X[train], y, None, seed, calibrate=False).best_params_
             )
     models[OURS] = TSDPSOSVC(
-        class_weight=None,
+        class_weight="balanced",
         cv=3,
         search_rows=max(len(sample), 20),
         max_evaluations=budget,
@@ -624,8 +628,6 @@ def equal_budgets(cohort):
         n_jobs=1,
         random_state=seed,
     )
-    if not 0.4 < y.mean() < 0.6:
-        models[BALANCED] = clone(models[OURS]).set_params(class_weight="balanced")
     models["Logistic"] = LogisticRegression()
     risks = risks_of(models, cohort, X, train, test).iloc[test]
     return cohort.y[test], risks.assign(**{BASE_RATE: y.mean()})
@@ -648,7 +650,7 @@ def show_fair(cohort, y, risks):
         f"The test set, with DeLong's intervals. Differences are from {OURS}.",
         cohort,
     )
-    return summary.xs("AUC difference", level="measure").drop(["Logistic", BALANCED], errors="ignore")
+    return summary.xs("AUC difference", level="measure").drop("Logistic")
 
 
 gaps = [show_fair(cohort, *fair[number]) for number, cohort in enumerate(worlds)]
@@ -662,9 +664,6 @@ chapter.curves("Equal budgets: curves", fair[middle][0], fair[middle][1][shown],
 # We found no public cohort of fracture-related infection. The bacteremia cohort holds hospital patients who had a blood
 # culture; the outcome is that culture's result, and the predictors are age, sex and laboratory values. **Neither it nor
 # its stand-in is fracture-related infection.** They test the methods, not the paper's fitted model.
-#
-# Half of the paper's patients were infected, so its SVM had no need to weigh the two classes. Here infection is the
-# exception, which handicaps an SVM. To be fair to the method, we also run it with the classes weighed equally.
 
 # %%
 real_ages = in_parallel(without_age, by_age(people)) if "Age" in people.X else {}
@@ -675,7 +674,7 @@ y_real, real_risks = fair[len(worlds)]
 gaps.append(show_fair(people, y_real, real_risks))
 chapter.curves("Real curves", y_real, real_risks[shown], people)
 if real_ages:
-    show_ages("Real age groups, at the paper's settings", real_ages, people)
+    show_ages("Real age groups, at the paper's unweighted settings", real_ages, people)
 
 # %% [markdown]
 # ## The claims, and how we judge them
@@ -706,12 +705,11 @@ chapter.claim(
     on=ON_FUNCTIONS,
 )
 leads = [-gap["ours"].max() for gap in gaps]
-balancing = auc(y_real, real_risks.get(BALANCED, real_risks[OURS])) - auc(y_real, real_risks[OURS])
 chapter.claim(
     "TSDPSO-SVM leads the other models by at least 5% in AUC",
     judge(leads[-1] >= 0.05, -gaps[-1]["low"].max() < 0.05 and auc(y_real, real_risks[OURS]) - leads[-1] < 0.95),
-    f"With equal tuning, its lead over the best rival is {leads[-1]:+.3f} on public data "
-    f"({leads[-1] + balancing:+.3f} with balanced classes), and at most "
+    f"With equal tuning, on public data, its lead runs from {leads[-1]:+.3f} ({gaps[-1]['ours'].idxmax()}) to "
+    f"{-gaps[-1]['ours'].min():+.3f} ({gaps[-1]['ours'].idxmin()}). Its lead over the best rival is at most "
     f"{max(leads[:-1]):+.3f} on {'your file' if own else 'our simulations'}. None of these are the paper's patients.",
     f"Equal budgets, {people.name}",
     chapter.results("Text", scores["components"]),
