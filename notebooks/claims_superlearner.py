@@ -62,6 +62,8 @@ positive: str = ""  # the value that is the event, where that is not plain
 case_control: bool = False  # whether its people were sampled on their outcome
 
 # %% tags=["setup"]
+import warnings
+
 import numpy as np
 import pandas as pd
 from scipy.stats import chi2
@@ -87,6 +89,7 @@ from fracturebook.models import (
 from fracturebook.models.merging import MergedRows
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say, through_rounding, with_errors
 
+warnings.filterwarnings("ignore", "Separation by")  # in a small sample, nobody on some rare drug has a fracture
 fixed = {"oldest_age": oldest_age, "drug_correlation": drug_correlation}
 own = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else None
 insured = own.sample(people, seed) if own else claims.simulate(seed, fixed, people)

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from fracturebook.evaluation import BASE_RATE, cross_validate, prepared, repeat
-from fracturebook.models import ConditionalLogisticRegression
+from fracturebook.models import ConditionalLogisticRegression, StepwiseLogisticRegression
 
 
 def cohort(seed, signal=1.0, size=200):
@@ -83,3 +85,10 @@ def test_matched_sets_are_scored_within_sets():
     assert np.bincount(sets, result.risks["m"]) == pytest.approx(np.ones(100))
     with pytest.raises(ValueError, match="no measure 'Net benefit'"):
         result.summary(["Net benefit"])
+
+
+def test_workers_obey_the_callers_warning_filters():
+    X, y = np.arange(40.0)[:, None], np.arange(40) >= 20
+    with warnings.catch_warnings(action="error"):
+        result = cross_validate({"split": StepwiseLogisticRegression()}, X, y, n_jobs=2, keep_going=True)
+    assert "Separation" in result.failures["split"]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from sklearn.utils.parallel import Parallel, delayed
 
 
 def repeat(protocol: Callable[..., Any], repeats: int, seed: int, n_jobs: int = -1, **settings: Any) -> pd.DataFrame:
