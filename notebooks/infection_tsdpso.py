@@ -113,7 +113,7 @@ if own:
     own.X.rename(columns=lambda name: "Age" if name.lower() == "age" else name, inplace=True)
 text = published_table("infection_tsdpso", "Text")
 OURS = "TSDPSO-SVM"
-ON_FUNCTIONS = "own-data: its test functions, not its patients"
+ON_FUNCTIONS = "own-data: test functions"
 
 
 def draw(seed, separation=separation):
