@@ -674,7 +674,7 @@ y_real, real_risks = fair[len(worlds)]
 gaps.append(show_fair(people, y_real, real_risks))
 chapter.curves("Real curves", y_real, real_risks[shown], people)
 if real_ages:
-    show_ages("Real age groups, at the paper's unweighted settings", real_ages, people)
+    show_ages("Real age groups, at the paper's settings, unweighted", real_ages, people)
 
 # %% [markdown]
 # ## The claims, and how we judge them
@@ -739,6 +739,7 @@ chapter.claim(
 # | Ten folds in every search | Three in the side analyses, without those last steps | Time |
 # | BP: 10,000 iterations, "power factor" 0.9 | 10,000 updates on batches of 200, momentum 0.9 | Our reading |
 # | SVM's gamma not given | scikit-learn's default | Not stated |
+# | No class weights mentioned | None as published; balanced for both SVMs in the fair test | Unweighted, they ranked the bacteremia patients poorly |
 # | 21 features once age is dropped | 22 if age is not among the top 22 | Our ranking differs |
 # | All bacteremia patients | 6,000 in `standard` (`real_rows`) | Time |
 #

@@ -119,7 +119,7 @@ def _ours(line: Any, column: pd.DataFrame) -> str:
     )
     decimals = 4 if line.measure.startswith("Brier") else decimals  # a rare outcome's scores differ in the fourth
     limits = f" <small>({number(line.low, decimals)} to {number(line.high, decimals)})</small>"
-    return number(line.ours, decimals) + (limits if line.high - line.low > 1e-12 else "")
+    return number(line.ours, decimals) + (limits if line.low < line.high else "")
 
 
 def side_by_side(results: pd.DataFrame) -> str:
