@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -22,19 +23,39 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030", "
 HEAD_ROWS = 200
 
 
+@dataclass(frozen=True)
+class TableFile:
+    """A file's table, why any column could not be read (it stays text), and SPSS or Stata variable labels."""
+
+    table: pd.DataFrame
+    faults: dict[str, str]
+    labels: dict[str, str] = field(default_factory=dict)
+    decimal: str | None = None
+
+    def as_numbers(self, column: pd.Series) -> pd.Series:
+        """A text column of this file as numbers, by the file's decimal convention."""
+        try:
+            numbers = typed(tidy(column), self.decimal)
+        except InputError as fault:
+            raise InputError(f"Column {column.name!r} {fault}") from None
+        if numbers.dtype.kind not in "iuf":
+            raise InputError(f"Column {column.name!r} holds {numbers.dropna().iloc[0]!r}, which is not a number.")
+        return numbers.rename(column.name)
+
+
 def read_table(path: str | Path) -> pd.DataFrame:
     """Read a CSV, TSV, XLSX, SPSS or Stata file into numeric and text columns.
 
     A title above the header, empty rows and columns, stray spaces and differences of letter case are dropped. What
     could be read in two ways raises `InputError`, naming the column and the value.
     """
-    table, faults = read_columns(path)
-    if faults:
-        raise InputError(next(iter(faults.values())))
-    return table
+    file = read_columns(path)
+    if file.faults:
+        raise InputError(next(iter(file.faults.values())))
+    return file.table
 
 
-def read_columns(path: str | Path) -> tuple[pd.DataFrame, dict[str, str]]:
+def read_columns(path: str | Path) -> TableFile:
     """The table, and why any column could not be read. Such a column stays text, for callers that can leave it out."""
     path = Path(path).expanduser()
     if not path.is_file():
@@ -70,7 +91,7 @@ def read_columns(path: str | Path) -> tuple[pd.DataFrame, dict[str, str]]:
         except InputError as fault:
             table[name], faults[name] = table[name].astype("str"), f"Column {name!r} of {path.name} {fault}"
     whole = [name for name, column in table.items() if is_whole(column.to_numpy())]
-    return table.astype(dict.fromkeys(whole, "int64")).reset_index(drop=True), faults
+    return TableFile(table.astype(dict.fromkeys(whole, "int64")).reset_index(drop=True), faults, decimal=decimal)
 
 
 def _limit(path: Path, size: int, limit: int, unit: str) -> None:
