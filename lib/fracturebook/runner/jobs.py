@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, get_type_hints
 
 from nbformat import NotebookNode
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -42,14 +43,19 @@ def _declared(notebook: NotebookNode, name: str) -> tuple[dict[str, Any], dict[s
     cells = [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
     if not cells:
         raise InputError(f"{name} has no cell tagged `parameters`. Tag the cell that sets them.")
-    scope: dict[str, Any] = {}
+    module = ModuleType(name)
+    scope = vars(module)
     try:
-        code = compile(cells[0].source, name, "exec")
-        exec(code, scope)
+        exec(compile(cells[0].source, name, "exec"), scope)
+        # Annotations may be quoted, and from Python 3.14 are evaluated only on request.
+        annotated = get_type_hints(module, include_extras=True)
     except Exception as error:
         raise InputError(f"The parameters cell of {name} fails ({error}). Write `name: type = value` lines.") from None
     plain = {key: type(scope[key]) for key in scope if key[0] != "_" and isinstance(scope[key], int | float | str)}
-    types = plain | scope.get("__annotations__", {})
+    for key in annotated:
+        if key not in scope:
+            raise InputError(f"Parameter {key} of {name} has no default. Write `{key}: type = value`.")
+    types = plain | annotated
     return types, {key: scope[key] for key in types}
 
 
