@@ -3,7 +3,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from fracturebook.data import read_table, tables
+from fracturebook.data import layout, read_table
 from fracturebook.errors import InputError
 
 CLEAN = "age,bmd,smoker,drug\n70,0.85,Yes,None\n65,,No,Statin\n81,1.2,Yes,None\n59,0.9,Yes,\n"
@@ -94,9 +94,9 @@ def test_what_is_unclear_is_refused(tmp_path, text, message):
         read_table(saved(tmp_path, text))
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"])
+@pytest.mark.parametrize("limit", ["bytes", "rows", "columns"])
 def test_limits(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 3)
+    monkeypatch.setitem(layout.LIMITS, limit, 3)
     with pytest.raises(InputError, match="the limit"):
         read_table(saved(tmp_path, CLEAN))
 
