@@ -7,9 +7,14 @@ from harness import continuous, race, same, timed
 
 from fracturebook.data import claims, read_table
 
+
+def read_excel(path):
+    return pd.read_excel(path, engine="openpyxl")  # the default, named because pandas warns that it will change
+
+
 FORMATS = {
     "csv": (lambda table, path: table.to_csv(path, index=False), pd.read_csv),
-    "xlsx": (lambda table, path: table.to_excel(path, index=False), pd.read_excel),
+    "xlsx": (lambda table, path: table.to_excel(path, index=False), read_excel),
     "sav": (lambda table, path: pyreadstat.write_sav(table, str(path)), pd.read_spss),
     "dta": (lambda table, path: table.to_stata(path, write_index=False), pd.read_stata),
 }

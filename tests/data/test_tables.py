@@ -4,6 +4,7 @@ import pyreadstat
 import pytest
 
 from fracturebook.data import layout, read_table
+from fracturebook.data.tables import read_text_cells
 from fracturebook.errors import InputError
 
 CLEAN = "age,bmd,smoker,drug\n70,0.85,Yes,None\n65,,No,Statin\n81,1.2,Yes,None\n59,0.9,Yes,\n"
@@ -54,6 +55,12 @@ def test_text_variants_read_as_the_clean_file(tmp_path, variant):
         ("big5", "年齡與性別資料", "有骨折的病人"),
         ("gbk", "年龄", "骨折"),
         ("utf-8", "年龄", "骨折"),
+        ("utf-8", "ação", "não"),
+        ("utf-8", "≥", "β"),
+        ("utf-16-le", "âge", "é"),
+        ("cp1252", "kg/m²", "µg"),
+        ("gbk", "性别", "男"),
+        ("big5", "性別", "男"),
     ],
 )
 def test_encodings(tmp_path, encoding, name, value):
@@ -134,3 +141,8 @@ def test_values_that_are_easy_to_misread(tmp_path, text, expected):
 def test_what_would_be_misread_is_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read_table(saved(tmp_path, text))
+
+
+def test_text_cells_are_left_as_written(tmp_path):
+    table = read_text_cells(saved(tmp_path, "column;codes;label;\n007;NA;;\n;;;\nbmi;-9;;\n"))
+    assert table.to_dict("list") == {"column": ["007", "bmi"], "codes": ["NA", "-9"], "label": ["", ""]}

@@ -18,8 +18,11 @@ from fracturebook.errors import InputError
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030", "big5"]
 
 
-def read_delimited(path: Path) -> tuple[pd.DataFrame, str | None]:
-    """The cells under the header, and the decimal mark that the separator suggests."""
+def read_delimited(path: Path, verbatim: bool = False) -> tuple[pd.DataFrame, str | None]:
+    """The cells under the header, and the decimal mark that the separator suggests.
+
+    Plain numbers are parsed, unless `verbatim` asks for the text of every cell.
+    """
     content = path.read_bytes()
     check_size(path, max(content.count(b"\n"), content.count(b"\r")) - HEAD_ROWS, "rows")
     encoding = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=len(content) + 1)["encoding"]
@@ -50,13 +53,13 @@ def read_delimited(path: Path) -> tuple[pd.DataFrame, str | None]:
             usecols=range(len(names)),
             index_col=False,
             dtype=dtype,
-            na_values=["", "NA"],  # `tidy` knows the other spellings
+            na_values=[""] if dtype else ["", "NA"],  # `tidy` knows the other spellings
             keep_default_na=False,
             skipinitialspace=True,
             low_memory=False,
         )
 
-    cells = read(None)
+    cells = read(object if verbatim else None)
     if any(_needs_text(column) for _, column in cells.items()):
         cells = read(object)
     return cells.set_axis(names, axis=1), "." if separator == "," else None

@@ -104,7 +104,16 @@ def read_columns(path: str | Path) -> TableFile:
     return TableFile(table.astype(dict.fromkeys(whole, "int64")), faults, labels, decimal, stored_numbers)
 
 
-def _read_cells(path: Path) -> tuple[pd.DataFrame, dict[str, str], str | None]:
+def read_text_cells(path: str | Path) -> pd.DataFrame:
+    """A table of settings, with every cell as text and "" for an empty one. Here `NA` or `-9` is just what it says."""
+    cells = _read_cells(Path(path).expanduser(), verbatim=True)[0]
+    texts = cells.astype(object).fillna("").map(values.as_text)
+    texts.columns = [values.as_text(name) if pd.notna(name) else "" for name in cells.columns]
+    filled = (texts != "").to_numpy()
+    return texts.loc[filled.any(axis=1), filled.any(axis=0) | (texts.columns != "")].reset_index(drop=True)
+
+
+def _read_cells(path: Path, verbatim: bool = False) -> tuple[pd.DataFrame, dict[str, str], str | None]:
     """The cells under the header, the columns' labels, and the decimal mark that the format suggests."""
     if not path.is_file():
         raise InputError(f"There is no file {path}. Check the path.")
@@ -117,7 +126,7 @@ def _read_cells(path: Path) -> tuple[pd.DataFrame, dict[str, str], str | None]:
         elif path.suffix.lower() in (".xlsx", ".xlsm"):
             cells = read_workbook(path)
         else:
-            cells, decimal = read_delimited(path)
+            cells, decimal = read_delimited(path, verbatim)
     except (InputError, OSError, MemoryError):
         raise
     except Exception as error:  # each format's reader has its own exceptions
