@@ -2,12 +2,12 @@
 
 import argparse
 import logging
-import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from fracturebook.errors import InputError, RunError
+from fracturebook.terminal import Progress, interruptible
 
 PROFILES = ("quick", "standard", "full")
 
@@ -36,10 +36,12 @@ def _parser() -> argparse.ArgumentParser:
 
     compare = commands.add_parser("compare", help="compare every paper's method on your own file")
     compare.add_argument("file", type=Path, metavar="FILE", help="a CSV, TSV, XLSX, SPSS or Stata table")
-    compare.add_argument("--outcome", required=True, metavar="COLUMN", help="the column to predict")
     compare.add_argument("--out", required=True, type=Path, metavar="DIR", help="where to write the report")
     for flag, placeholder, meaning in [
+        ("--outcome", "COLUMN", "the column to predict"),
         ("--positive", "VALUE", "the outcome's value that is the event, if that is not plain"),
+        ("--columns", "FILE", "an edited columns.csv, which says what each column is"),
+        ("--predictors", "a,b", "only these columns are predictors"),
         ("--strata", "COLUMN", "the matched set of each row"),
         ("--group", "COLUMN", "rows that share its value stay in one fold"),
         ("--models", "a,b", "only these, beside logistic regression"),
@@ -47,10 +49,14 @@ def _parser() -> argparse.ArgumentParser:
         ("--scheduler", "ADDRESS", "a Dask scheduler to do the work; it is sent the patient rows"),
     ]:
         compare.add_argument(flag, default="", metavar=placeholder, help=meaning)
-    compare.add_argument("--drop", action="append", default=[], metavar="COLUMN", help="leave a column out")
-    compare.add_argument(
-        "--keep", action="append", default=[], metavar="COLUMN", help="restore a column that was left out"
-    )
+    for flag, placeholder, meaning in [
+        ("--drop", "COLUMN", "it is not a predictor"),
+        ("--keep", "COLUMN", "it is a predictor"),
+        ("--category", "COLUMN", "its values are categories"),
+        ("--number", "COLUMN", "its values are numbers"),
+        ("--missing", "CODE", "a code for a missing value: -9 in every column, or smoker=-9 in one"),
+    ]:
+        compare.add_argument(flag, action="append", default=[], metavar=placeholder, help=f"{meaning}; may be repeated")
     compare.add_argument("--case-control", action="store_true", help="people were sampled on their outcome")
     compare.add_argument("--seed", default="0", metavar="N", help="default: 0")
     return parser
@@ -59,14 +65,14 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = vars(_parser().parse_args(argv))
     progress = logging.getLogger("fracturebook")
-    progress.handlers = [logging.StreamHandler(sys.stdout)]
+    progress.handlers = [Progress(sys.stdout)]
     progress.setLevel(logging.INFO)
     progress.propagate = False
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up after `kill` as after Ctrl-C
     try:
-        from fracturebook import commands
+        with interruptible():
+            from fracturebook import commands
 
-        getattr(commands, arguments.pop("command"))(**arguments)
+            getattr(commands, arguments.pop("command"))(**arguments)
     except (InputError, RunError) as error:
         print(f"fracturebook: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
@@ -74,7 +80,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"fracturebook: {error}. Check the path, its permissions and the free space.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        logging.getLogger("asyncio").disabled = True  # it would print the traceback of the cell that was cut short
         print("fracturebook: interrupted. Earlier results are as they were.", file=sys.stderr)
         return 1
     return 0

@@ -1,7 +1,8 @@
 """What each command does: joins the runner to the data and the report."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,14 +11,11 @@ from fracturebook.data import downloads
 from fracturebook.errors import InputError, RunError
 from fracturebook.paths import HOME
 
-COMPARE_FILES = [
-    "report.html",
-    "compare.ipynb",
-    "metrics.csv",
-    "predictions.csv",
-    "validation_metrics.csv",
-    "validation_predictions.csv",
-]
+BOOK_FILES = ["html", "results.csv", "claims.csv"]
+COMPARE_FILES = ["report.html", "compare.ipynb", "columns.csv", "metrics.csv", "predictions.csv"]
+VALIDATION_FILES = ["validation_metrics.csv", "validation_predictions.csv"]
+CHAPTER_READING = ("strata", "drop", "columns")
+COMPARE_READING = (*CHAPTER_READING, "group", "keep", "predictors", "category", "number", "missing")
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +33,13 @@ def build(out: Path, profile: str = "standard", only: Sequence[str] = (), downlo
 
     book = runner.Book(HOME)
     jobs = [runner.prepare(book.notebook(name), profile) for name in book.select(only)]
-    if download:
-        try:
-            fetch()
-        except RunError as error:
-            log.warning("%s\nBuilding without them.", error)
-    with runner.replacing(out) as draft:
+    confidential = any(job.values.get("data_file") for job in jobs)
+    with runner.replacing(out, BOOK_FILES, confidential=confidential) as draft:
+        if download:
+            try:
+                fetch()
+            except RunError as error:
+                log.warning("%s\nBuilding without them.", error)
         executed = runner.execute_changed(jobs, out / runner.CACHE, book.fingerprint(downloads.present()))
         found = records.collect(executed.values())
         records.write(found, draft)
@@ -58,18 +57,18 @@ def run(
 
     book = runner.Book(HOME)
     job = runner.prepare(book.notebook(*book.select([chapter])), profile, dict(overrides))
-    if job.values.get("data_file"):
-        from fracturebook.cohort import load_cohort
-
-        file, outcome, positive, strata = (
-            job.values.get(n, "") for n in ("data_file", "outcome", "positive", "strata")
-        )
-        load_cohort(file, outcome, positive, strata=strata)  # a bad file is refused before a kernel starts
     out = out or Path("_build", "runs", chapter)
-    _spare(filter(None, [job.values.get("data_file")]), out, ["results.csv", "claims.csv"])
+    if job.values.get("data_file"):
+        from fracturebook.cohort import load_for_chapter
+
+        reading = {name: job.values[name] for name in ("outcome", "positive", *CHAPTER_READING) if name in job.values}
+        with _offering_columns(out, "-p columns"):  # a bad file is refused before a kernel starts
+            load_for_chapter(job.values["data_file"], **reading)
+    names = [f"{chapter}.ipynb", *BOOK_FILES]
+    _spare(filter(None, [job.values.get("data_file"), job.values.get("columns")]), out, names)
     if (out / runner.CACHE).exists():
         raise InputError(f"{out} holds the book, which this run would replace. Choose another folder with --out.")
-    with runner.replacing(out) as draft:
+    with runner.replacing(out, names, confidential=bool(job.values.get("data_file"))) as draft:
         executed = runner.execute(job, draft / f"{chapter}.ipynb")
         found = records.collect([executed])
         records.write(found, draft)
@@ -84,24 +83,43 @@ def compare(file: Path, out: Path, **options: Any) -> None:
 
     # Whatever can be refused is refused here, before a kernel starts.
     choose_models(options["models"], bool(options["strata"]))
-    reading = {name: options[name] for name in ("outcome", "positive", "strata", "group", "drop", "keep")}
-    cohort = load_cohort(file, **reading)
+    with _offering_columns(out, "--columns"):
+        cohort = load_cohort(file, **{name: options[name] for name in ("outcome", "positive", *COMPARE_READING)})
     if options["validate"]:
-        load_second(options["validate"], cohort, options["outcome"], options["strata"])
+        load_second(options["validate"], cohort, missing=options["missing"], keep=options["keep"])
     del cohort
-    _spare(filter(None, [file, options["validate"]]), out, COMPARE_FILES)
+    _spare(filter(None, [file, options["validate"]]), out, [*COMPARE_FILES, *VALIDATION_FILES])
 
     from fracturebook import runner
 
     job = runner.prepare(runner.Book(HOME).notebook("compare"), overrides=options | {"data_file": str(file)})
-    with runner.replacing(out) as draft:
+    with runner.replacing(
+        out,
+        [*COMPARE_FILES, *VALIDATION_FILES] if options["validate"] else COMPARE_FILES,
+        stale=VALIDATION_FILES,  # an earlier run's validation must not pass for this one's
+        given_back=options.get("columns"),
+        confidential=True,
+    ) as draft:
         executed = runner.execute(replace(job, values=job.values | {"out": str(draft)}), draft / "compare.ipynb")
         page = runner.standalone_page(executed, f"Models compared on {file.name}")
         (draft / "report.html").write_text(page, encoding="utf-8")
-        written = {entry.name for entry in draft.iterdir()}
-    for stale in set(COMPARE_FILES) - written:  # an earlier run's validation must not pass for this one's
-        (out / stale).unlink(missing_ok=True)
     log.info("The report is at %s", out / "report.html")
+
+
+@contextmanager
+def _offering_columns(out: Path, option: str) -> Iterator[None]:
+    """If the block stops on doubts about a file, leave our suggestions in `out` as a table to edit and give back."""
+    from fracturebook.cohort import UnclearColumns, columns
+
+    try:
+        yield
+    except UnclearColumns as stop:
+        from fracturebook import runner
+        from fracturebook.report.records import columns_text
+
+        if runner.write_one(out, "columns.csv", columns_text(columns.as_table(stop.columns))):
+            raise InputError(f"{stop}\n\nOr check {out / 'columns.csv'}, which has them all, and name it with {option}.") from None
+        raise
 
 
 def _spare(inputs: Iterable[str | Path], out: Path, outputs: Iterable[str]) -> None:

@@ -1,9 +1,10 @@
 """Stage notebooks, execute them with papermill and render them with jupyter-book. Knows no statistics."""
 
 from fracturebook.runner.book import Book
-from fracturebook.runner.execution import CACHE, execute, execute_changed
+from fracturebook.runner.cache import CACHE
+from fracturebook.runner.execution import execute, execute_changed
 from fracturebook.runner.jobs import Job, prepare
-from fracturebook.runner.output import replacing
+from fracturebook.runner.output import replacing, write_one
 from fracturebook.runner.rendering import render_book, render_page
 from fracturebook.runner.standalone import standalone_page
 
@@ -18,4 +19,5 @@ __all__ = [
     "render_page",
     "replacing",
     "standalone_page",
+    "write_one",
 ]

@@ -1,117 +1,118 @@
 """Execute jobs through papermill, in parallel, and only when something that they depend on has changed."""
 
-import hashlib
 import logging
-import os
-import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 import joblib
 import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
 
 from fracturebook.errors import InputError, RunError
+from fracturebook.runner.cache import Entry
+from fracturebook.runner.ignoring import make_ignored
 from fracturebook.runner.jobs import Job
-from fracturebook.runner.pairs import fingerprint
+from fracturebook.runner.kernels import Kernel
 
-CACHE = ".executed"
-THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+Attempt = Future[tuple[NotebookNode, float]]
 
 log = logging.getLogger(__name__)
 
 
-def execute(job: Job, destination: Path, cores: int | None = None) -> NotebookNode:
-    """Run a staged copy of the job. `destination` appears only if every cell succeeds."""
-    import papermill
-    from nbclient.exceptions import DeadKernelError
-
+def execute(job: Job, destination: Path) -> NotebookNode:
+    """Run the job. `destination` appears only if every cell succeeds."""
     log.info("Executing %s", job.name)
-    with TemporaryDirectory(dir=destination.parent) as stage:
-        source, result = Path(stage, "source.ipynb"), Path(stage, "result.ipynb")
-        nbformat.write(job.notebook, source)
-        try:
-            notebook = papermill.execute_notebook(
-                source,
-                result,
-                job.values,
-                kernel_name="python3",
-                language="python",
-                kernel_manager_class=_kernel(cores or joblib.cpu_count(), Path(stage, "kernel.log")),
-                progress_bar={"desc": job.name, "leave": False, "disable": None if cores is None else True},
-                stdout_file=sys.stdout,  # a notebook prints only its progress
-                request_save_on_cell_execute=False,
-            )
-        except papermill.PapermillExecutionError as error:
-            if error.ename == InputError.__name__:
-                raise InputError(error.evalue) from None
-            raise RunError(
-                f"{job.name} failed with {error.ename}: {error.evalue}\nMend this cell, or the parameters that it "
-                f"uses:\n{error.source}"
-            ) from None
-        except DeadKernelError:
-            raise RunError(f"The kernel of {job.name} died, perhaps for lack of memory. Try a smaller run.") from None
-        notebook.metadata.pop("papermill")  # holds local paths
-        notebook.metadata.changed = job.changed
-        nbformat.write(notebook, result)
-        result.replace(destination)
-    return nbformat.read(destination, as_version=4)
+    [(_, attempt)] = _execute_all([job], show_bar=True)
+    executed, _ = attempt.result()
+    nbformat.write(executed, destination)
+    return executed
 
 
 def execute_changed(jobs: Sequence[Job], cache: Path, dependencies: str) -> dict[str, NotebookNode]:
     """Each job's executed notebook, from the cache where its cells, parameters and dependencies are the same."""
-    cache.mkdir(exist_ok=True)
-    files = {job.name: cache / f"{job.name}.{job.values['profile']}.{_key(job, dependencies)}.ipynb" for job in jobs}
-    stale = [job for job in jobs if not files[job.name].exists()]
+    make_ignored(cache)
+    entries = {job.name: Entry(job, cache, dependencies) for job in jobs}
+    executed = {name: notebook for name, entry in entries.items() if (notebook := entry.read())}
     for job in jobs:
-        log.info("%s: %s", job.name, "to execute" if job in stale else "unchanged")
-    cores = joblib.cpu_count()
-    workers = max(1, min(cores, len(stale)))
-    attempts = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)(
-        joblib.delayed(_attempt)(job, files[job.name], cores // workers) for job in stale
-    )
+        log.info("%s: %s", job.name, "unchanged" if job.name in executed else "to execute")
     failures = []
-    for name, seconds, failure in attempts:
-        log.info("%s: %s after %.0f s", name, "failed" if failure else "done", seconds)
-        failures += [failure] if failure else []
+    with closing(_execute_all([job for job in jobs if job.name not in executed], show_bar=False)) as attempts:
+        for job, attempt in attempts:
+            try:
+                executed[job.name], seconds = attempt.result()
+            except (InputError, RunError) as failure:  # the other chapters finish and are kept
+                log.info("%s: failed", job.name)
+                failures.append(failure)
+            else:
+                log.info("%s: done after %.0f s", job.name, seconds)
+                entries[job.name].write(executed[job.name])
     if failures:
         raise type(failures[0])("\n\n".join(map(str, failures)))
-    return {name: nbformat.read(file, as_version=4) for name, file in files.items()}
+    return {job.name: executed[job.name] for job in jobs}
 
 
-def _attempt(job: Job, file: Path, cores: int) -> tuple[str, float, Exception | None]:
-    """Return a failure instead of raising it, so that the other chapters finish and are kept."""
+def _execute_all(jobs: Sequence[Job], show_bar: bool) -> Generator[tuple[Job, Attempt], None, None]:
+    """Yield each job as it ends. Kernels do the work, and threads wait on them, so signals stay with the caller."""
+    cores = joblib.cpu_count()
+    workers = max(1, min(cores, len(jobs)))
+    kernels = [Kernel(cores // workers) for _ in jobs]
+    threads = ThreadPoolExecutor(workers)
+    try:
+        pending = {threads.submit(_run, job, kernel, show_bar): job for job, kernel in zip(jobs, kernels, strict=True)}
+        while pending:
+            # On Windows, Ctrl-C cannot end a wait that has no limit.
+            for attempt in wait(pending, timeout=0.5, return_when=FIRST_COMPLETED).done:
+                yield pending.pop(attempt), attempt
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for kernel in kernels:
+            kernel.stop()
+        threads.shutdown()
+
+
+def _run(job: Job, kernel: Kernel, show_bar: bool) -> tuple[NotebookNode, float]:
+    """The executed notebook, and the seconds that it took."""
+    import papermill
+    from jupyter_core.utils import ensure_event_loop
+    from nbclient.exceptions import DeadKernelError
+
     start = time.monotonic()
     try:
-        execute(job, file, cores)
-    except (InputError, RunError) as failure:
-        return job.name, time.monotonic() - start, failure
-    for older in set(file.parent.glob(f"{job.name}.{job.values['profile']}.*.ipynb")) - {file}:
-        older.unlink()
-    return job.name, time.monotonic() - start, None
+        with closing(ensure_event_loop()), kernel.manager() as manager:
+            notebook = papermill.execute_notebook(
+                job.notebook,  # papermill is given no path, because it would read one as a template
+                None,
+                job.values,
+                kernel_name="python3",
+                language="python",
+                kernel_manager_class=manager,
+                progress_bar={"desc": job.name, "leave": False, "disable": None if show_bar else True},
+                stdout_file=_Progress(),
+                request_save_on_cell_execute=False,
+            )
+    except papermill.PapermillExecutionError as error:
+        if error.ename == InputError.__name__:
+            raise InputError(error.evalue) from None
+        raise RunError(
+            f"{job.name} failed with {error.ename}: {error.evalue}\nMend this cell, or the parameters that it "
+            f"uses:\n{error.source}"
+        ) from None
+    except DeadKernelError:
+        raise RunError(f"The kernel of {job.name} died, perhaps for lack of memory. Try a smaller run.") from None
+    notebook.metadata.pop("papermill")  # holds local paths
+    notebook.metadata.changed = job.changed
+    return notebook, time.monotonic() - start
 
 
-def _key(job: Job, dependencies: str) -> str:
-    return hashlib.sha256(repr([fingerprint(job.notebook), job.values, dependencies]).encode()).hexdigest()[:16]
+class _Progress:
+    """Logs what a notebook prints, which is only its progress."""
 
+    def write(self, text: str) -> None:
+        if text.strip():
+            log.info("%s", text.rstrip())
 
-def _kernel(cores: int, chatter: Path) -> type[AsyncKernelManager]:
-    """A kernel of this very Python, whatever kernels the user has installed, held to its share of the cores."""
-    limits = dict.fromkeys((*THREAD_LIMITS, "LOKY_MAX_CPU_COUNT"), str(cores))
-    # Limits on threads would pass to joblib's workers, which otherwise divide the cores among themselves.
-    environment = os.environ | (limits if cores < joblib.cpu_count() or cores == 1 else {})
-
-    class OwnKernel(AsyncKernelManager):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            with chatter.open("w") as stream:
-                await super().start_kernel(**options | {"env": environment, "stderr": stream})
-
-    return OwnKernel
+    def flush(self) -> None:
+        """The log flushes each line itself."""
