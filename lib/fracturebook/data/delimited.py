@@ -89,8 +89,7 @@ def _check_rows(reader: Any, names: list[str], separator: str, path: Path) -> No
     for row in reader:
         start = line + 1
         line = reader.line_num
-        inner_lines = (text for cell in row for text in cell.split("\n")[1:])
-        if line > start and any(text.count(separator) == named - 1 for text in inner_lines):
+        if line > start and any(text.count(separator) == named - 1 for cell in row for text in cell.split("\n")[1:]):
             raise InputError(
                 f"Line {start} of {path.name} opens a quote that runs over other rows. Remove or close it."
             )

@@ -1,14 +1,16 @@
-"""How large a table may be, and where in a file it starts."""
+"""How large a table may be, and where in a file it starts and ends."""
 
 import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from fracturebook.errors import InputError
 
 LIMITS = {"bytes": 500_000_000, "rows": 2_000_000, "columns": 1_000}
 HEAD_ROWS = 200  # the header is looked for among these
+SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|median|sd|summe|gesamt|合計|合计|總計|总计):?", re.I)
 
 
 def check_size(path: Path, size: int, unit: str) -> None:
@@ -30,3 +32,20 @@ def header_row(rows: list[list[str]], path: Path) -> int:
     if all(re.fullmatch(r"[-+\d.,\s]*", cell) or (n, cell) in below for n, cell in enumerate(rows[header])):
         raise InputError(f"{path.name} starts with data, not column names. Add a header row that names each column.")
     return header
+
+
+def is_footer(table: pd.DataFrame, path: Path) -> bool:
+    """Whether the last row is a note or a row of totals, and so no person."""
+    filled = table.iloc[-1].dropna()
+    name, first = next(filled.items())
+    if not isinstance(first, str) or (table[name] == first).sum() > 1:
+        return False
+    if not SUMMARY.fullmatch(first):
+        is_code = re.fullmatch(r"[-\w./]+", first)  # perhaps a person of whom nothing else is known
+        return len(filled) == 1 and table.shape[1] > 2 and not is_code
+    if table.drop(columns=filled.index).iloc[:-1].notna().all().any():  # it lacks something that everyone has
+        return True
+    raise InputError(
+        f"{path.name} ends with a row marked {first!r}, which looks like a summary. "
+        "Delete it, or move it up if it is a person."
+    )

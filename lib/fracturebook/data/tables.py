@@ -9,7 +9,7 @@ import pandas as pd
 from fracturebook.data import values
 from fracturebook.data.delimited import read_delimited
 from fracturebook.data.labelled import read_labelled
-from fracturebook.data.layout import check_size
+from fracturebook.data.layout import check_size, is_footer
 from fracturebook.data.workbooks import read_workbook
 from fracturebook.errors import InputError
 
@@ -84,7 +84,7 @@ def read_columns(path: str | Path) -> TableFile:
     """Read as `read_table` does, but list the columns that cannot be read, for callers that can leave them out."""
     path = Path(path).expanduser()
     cells, labels, suggested_decimal = _read_cells(path)
-    table = _without_repeated_headers(_named(cells, path).dropna(how="all")).reset_index(drop=True)
+    table = _data_rows(_named(cells, path), path)
     if table.empty:
         raise InputError(f"{path.name} holds no rows of data. It needs a header row, then a row per person.")
 
@@ -151,10 +151,15 @@ def _named(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _without_repeated_headers(table: pd.DataFrame) -> pd.DataFrame:
-    """Exports that were pasted one under another repeat the header."""
+def _data_rows(table: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """The table without empty rows, a repeated header, and notes or totals at its foot."""
+    table = table.dropna(how="all")
+    rows = table
     named_within = (column.dtype == "category" and name in column.cat.categories for name, column in table.items())
-    if table.shape[1] < 2 or not all(named_within):
-        return table
-    rows = table[~np.all([table[name] == name for name in table], axis=0)]
-    return pd.DataFrame({name: values.tidy(column.astype(object)) for name, column in rows.items()})
+    if table.shape[1] > 1 and all(named_within):  # exports that were pasted one under another
+        rows = table[~np.all([table[name] == name for name in table], axis=0)]
+    while len(rows) > 1 and is_footer(rows, path):
+        rows = rows.iloc[:-1]
+    if len(rows) < len(table):  # what was dropped must not decide a column's type
+        rows = pd.DataFrame({name: values.tidy(column) for name, column in rows.items()})
+    return rows.reset_index(drop=True)

@@ -14,6 +14,8 @@ from fracturebook.errors import InputError
 MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "missing", ".", "?", "-", "--", "–", "—", "<na>", "#n/a", "#null!"}
 MISSING |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#spill!", "#calc!"}
 INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+PLAIN_CHARACTERS = {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～"))} | {ord("−"): ord("-")}
+FEW = 5  # more distinct numbers than this are a measurement, not codes
 
 
 def missing_spellings(texts: Iterable[Any]) -> set[str]:
@@ -35,6 +37,7 @@ def tidy(column: pd.Series) -> pd.Series:
     """
     if column.dtype.kind in "iufM":
         return column
+    column = column.astype(object)
     kind = pd.api.types.infer_dtype(column)
     if kind in ("floating", "empty"):
         return column.astype(float)
@@ -122,7 +125,7 @@ def _by_row(parsed: np.ndarray, column: pd.Series) -> pd.Series:
 
 def _is_measurement(numbers: np.ndarray, others: pd.Series, numeric_share: float) -> bool:
     """A few whole codes such as 0, 1, 2, >2 or 1, 2a, 2b are categories. Numbers with a few words are not."""
-    if len(numbers) > 5 or (numbers % 1).any():
+    if len(numbers) > FEW or (numbers % 1).any():
         return numeric_share > 0.5 or others.str.match(r"[<>≤≥]=?\s*[\d.,]+$").any()
     return numeric_share >= 0.9 and not others.str.fullmatch(r"[>≥]=?\s*\d+|\d+(\+|[a-zA-Z]| or more)").all()
 
@@ -135,7 +138,8 @@ def _parsed(column: pd.Series, decimal: str | None) -> tuple[np.ndarray, np.ndar
     texts = cells[written].tolist()
     listed = "\n".join(texts)  # as lines, so that each pattern runs once
     if texts and not re.search(r"^\d{16,}$", listed, re.M):  # a long code would lose its last digits as a number
-        parsed[written] = _read_numbers(texts, listed, decimal)
+        bare = _without_unit(listed) if len(texts) == len(cells) > FEW else listed
+        parsed[written] = _read_numbers(texts, _undecorated(bare), decimal)
     if "%" in listed:
         percent = np.strings.endswith(cells.astype(str), "%") & ~np.isnan(parsed)
         if percent.any() and ((parsed > 0) & (parsed < 1) & ~percent).any():
@@ -145,9 +149,29 @@ def _parsed(column: pd.Series, decimal: str | None) -> tuple[np.ndarray, np.ndar
     return parsed, odd
 
 
-def _read_numbers(texts: list[str], listed: str, decimal: str | None) -> np.ndarray:
+def _without_unit(listed: str) -> str:
+    """Lines such as 72 kg without their unit, if all have the same one."""
+    first = re.match(r"[-−+]?[\d.,]+ ?([^\W\d][^\d\s]*[23]?|°[CF]?)$", listed, re.M)
+    if not first:
+        return listed
+    bare, count = re.subn(rf"(?<=\d) ?{re.escape(first[1])}$", "", listed, flags=re.M)
+    return bare if count == listed.count("\n") + 1 else listed
+
+
+def _undecorated(listed: str) -> str:
+    """Lines without what a spreadsheet's number formats add. Two currencies are not one measurement, and stay."""
+    bare = listed.translate(PLAIN_CHARACTERS)
+    currencies = [sign for sign in "$€£¥" if sign in bare]
+    if len(currencies) == 1:
+        bare = re.sub(r" ?[$€£¥] ?", "", bare)
+    bare = re.sub(r"^'|(?<=\d)[ '’](?=\d{3}\b)| ?%$", "", bare, flags=re.M)
+    if re.search(r"^\(?[\d.,]+[.,]\d+[-)]$", bare, re.M):  # without decimals, (1) and 2- may be grades
+        bare = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", bare, flags=re.M)
+    return bare
+
+
+def _read_numbers(texts: list[str], bare: str, decimal: str | None) -> np.ndarray:
     """Each text's number, or NaN. The column decides between 1,234.5 and 1.234,5 if it can, and else the file."""
-    bare = re.sub(r"^'|(?<=\d)[ '’](?=\d{3}\b)| ?%$", "", listed, flags=re.M).replace("−", "-")
 
     def reading(mark: str, thousands: str) -> np.ndarray:
         grouped = rf"^[-+]?[1-9]\d{{0,2}}(\{thousands}\d{{3}})+(\{mark}\d*)?$"

@@ -14,7 +14,7 @@ from fracturebook.data.layout import HEAD_ROWS, check_size, header_row
 from fracturebook.data.values import as_text
 from fracturebook.errors import InputError
 
-MAX_EMPTY_CELLS = 5_000_000  # in wholly empty rows and columns; calamine spends 32 bytes on each
+EMPTY_CELLS = 1_000_000  # in wholly empty rows and columns, that any sheet may have; calamine spends 32 bytes on each
 FILLED_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
 
 
@@ -81,7 +81,8 @@ def _check_extent(xml: bytes, sheet: str) -> None:
     last_column = max(columns, key=_column_number)
     height = int(last_row)
     width = _column_number(last_column)
-    if height * width - len(rows) * len(columns) > MAX_EMPTY_CELLS:
+    used = len(rows) * len(columns)
+    if height * width - used > max(used, EMPTY_CELLS):
         far_below = height / len(rows) > width / len(columns)
         cell = rows[last_row] + last_row if far_below else last_column + columns[last_column]
         raise InputError(
