@@ -51,3 +51,32 @@ def test_youden_matches_r(r_roc):
 
 def test_youden_with_constant_scores_calls_everyone_positive():
     assert youden([0, 1, 1], [2, 2, 2]) == (-np.inf, 1, 0)
+
+
+def test_youdens_threshold_gives_its_own_sensitivity_and_specificity():
+    largest = np.finfo(float).max
+    awkward = [
+        -np.inf,
+        -largest,
+        -1e308,
+        0,
+        5e-324,
+        1e-323,
+        0.3,
+        0.1 + 0.2,
+        np.nextafter(1, 0),
+        1,
+        1e308,
+        largest,
+        np.inf,
+    ]
+    generator = np.random.default_rng(0)
+    y = np.array([True, True, False, False])
+    for score in generator.choice(awkward, (3000, 4)):
+        cut = youden(y, score)
+        assert (cut.sensitivity, cut.specificity) == (
+            np.mean(score[y] > cut.threshold),
+            np.mean(score[~y] <= cut.threshold),
+        )
+        best = max(np.mean(score[y] > level) + np.mean(score[~y] <= level) for level in score)
+        assert cut.sensitivity + cut.specificity == best

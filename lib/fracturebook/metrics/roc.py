@@ -55,14 +55,21 @@ def compare_auc(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> AucComparison:
 def youden(y: ArrayLike, score: ArrayLike) -> Youden:
     """The cut-off with the highest sensitivity plus specificity; of equally good ones, the most sensitive.
 
-    It lies midway between two scores, and those above it are positive. If no cut-off beats chance, as with constant
-    scores, it is minus infinity: everyone is positive.
+    Scores above it are positive. It lies midway between two scores, or on the lower if no number lies between. If no
+    cut-off beats chance, as with constant scores, it is minus infinity: everyone is positive. A score of minus infinity
+    is never positive.
     """
     levels, _, cases, controls = _tally(events(y), score)
-    missed, cleared = cases.cumsum() - cases, controls.cumsum() - controls
-    best = np.argmax(cleared * cases.sum() - missed * controls.sum())  # in whole numbers, so that ties are exact
-    threshold = levels[best - 1 : best + 1].mean() if best else -np.inf
-    return Youden(float(threshold), float(1 - missed[best] / cases.sum()), float(cleared[best] / controls.sum()))
+    found = cases.sum() - np.r_[0, cases.cumsum()]
+    cleared = np.r_[0, controls.cumsum()]
+    merit = found * controls.sum() + cleared * cases.sum()  # in whole numbers, so that ties are exact
+    if levels[0] == -np.inf:  # no cut-off lies below it
+        merit[0] = -1
+    best = merit.argmax()
+    below, above = np.r_[-np.inf, levels, np.inf][best : best + 2].tolist()
+    middle = below / 2 + above / 2
+    threshold = middle if below <= middle < above else below
+    return Youden(threshold, float(found[best] / cases.sum()), float(cleared[best] / controls.sum()))
 
 
 def _tally(event: np.ndarray, score: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
