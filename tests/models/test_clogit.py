@@ -31,7 +31,9 @@ def test_matches_r(r_clogit):
 def test_pairs_by_hand():
     # With 6 pairs discordant one way and 2 the other, the odds ratio is 6 / 2 and its log has variance 1/6 + 1/2.
     X = np.array([1, 0] * 6 + [0, 1] * 2 + [1, 1] * 3 + [0, 1])[:, None]
-    model = ConditionalLogisticRegression().fit(X, [2, 1] * 11 + [1, 1], groups=[f"s{n // 2}" for n in range(24)])
+    model = ConditionalLogisticRegression(pos_label=2).fit(
+        X, [2, 1] * 11 + [1, 1], groups=[f"s{n // 2}" for n in range(24)]
+    )
     line, error = model.summary().iloc[0], np.sqrt(2 / 3)
     assert line[["odds_ratio", "standard_error", "high"]].tolist() == pytest.approx(
         [3, error, 3 * np.exp(1.959964 * error)]

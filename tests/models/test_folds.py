@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -43,12 +42,6 @@ def test_groups_reach_inner_splits(last):
     splits = fitted.folds_ if isinstance(last, SVC) else fitted.cv
     assert len(splits) == 3
     assert not any(set(groups[train]) & set(groups[test]) for train, test in splits)
-
-
-def test_a_split_that_groups_cannot_reach_is_refused():
-    groups = np.repeat(np.arange(30), 2)
-    with pytest.raises(ValueError, match="would leak"):
-        fit_for_risk(GridSearchCV(CalibratedClassifierCV(SVC()), {}), groups[:, None], groups % 2, groups, 0)
 
 
 @pytest.mark.parametrize("seed", range(5))

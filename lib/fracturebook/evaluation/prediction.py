@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
@@ -13,17 +14,30 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from fracturebook.metrics import within_set_probabilities
 from fracturebook.metrics.calibration import log_odds
+from fracturebook.metrics.checks import events, group_codes
 from fracturebook.models import ConditionalLogisticRegression
 from fracturebook.models.base import one_blas_thread
 from fracturebook.models.fitting import fit_for_risk
 from fracturebook.models.folds import Split
+from fracturebook.models.grouping import splits_rows
 
 BASE_RATE = "No predictors"
 
 
 def within_sets(score: np.ndarray, y: np.ndarray, sets: np.ndarray) -> np.ndarray:
-    """Log-odds as probabilities within each set, given only how many cases it has."""
-    return within_set_probabilities(score, sets, np.bincount(sets, y)[sets])
+    """Log-odds as probabilities within each set, given only how many cases it has.
+
+    Parameters
+    ----------
+    score, y, sets : for each row, the log-odds, the outcome (the higher value is a case) and the set's label
+
+    Returns
+    -------
+    Each row's chance of being a case.
+    """
+    event = events(y)
+    codes = group_codes(sets, len(event))
+    return within_set_probabilities(score, codes, np.bincount(codes, event)[codes])
 
 
 @dataclass(frozen=True)
@@ -66,10 +80,10 @@ class Predictor:
             return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
 
     def _predict(self, model: Any, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        conditional = isinstance(model[-1] if isinstance(model, Pipeline) else model, ConditionalLogisticRegression)
-        inner = self.sets if conditional else self.groups
-        if inner is None:
-            raise ValueError("Conditional logistic regression needs the matched sets. Pass them as `sets`.")
+        conditional = _is_conditional(model)
+        inner = self._sets_for(model, train) if conditional else self.groups
+        # The outcome has been recoded, and risks are for its higher value, so the user's labels no longer apply.
+        model = clone(model).set_params(**{name: None for name in model.get_params() if name.endswith("pos_label")})
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", r"k=\d+ is greater than n_features")  # a selector then keeps them all
             warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
@@ -80,3 +94,25 @@ class Predictor:
         if self.sets is None:
             return values
         return within_sets(values if conditional else log_odds(values), self.y[test], self.sets[test])
+
+    def _sets_for(self, model: Any, train: np.ndarray) -> np.ndarray:
+        """A conditional model takes the matched sets as its groups, and so does any split around it."""
+        if self.sets is None:
+            raise ValueError("Conditional logistic regression needs the matched sets. Pass them as `sets`.")
+        groups = self.groups[train]
+        sets = self.sets[train]
+        if splits_rows(model) and len(np.unique(groups)) < len(np.unique(sets)):
+            raise ValueError(
+                "A group spans several matched sets, and an inner split by set would leak. Use conditional logistic "
+                "regression without a search or any other cv."
+            )
+        return self.sets
+
+
+def _is_conditional(model: Any) -> bool:
+    """Whether the scores come from conditional logistic regression, through any pipelines and searches."""
+    if isinstance(model, Pipeline):
+        return _is_conditional(model[-1])
+    if hasattr(model, "refit"):
+        return _is_conditional(getattr(model, "estimator", None))
+    return isinstance(model, ConditionalLogisticRegression)

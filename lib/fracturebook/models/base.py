@@ -15,6 +15,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 from threadpoolctl import ThreadpoolController
 
+from fracturebook.metrics.labels import obvious_event, spelling
+
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
     """A subclass gives `_risk`, the probability of the later of its two sorted classes, or its log-odds."""
@@ -41,6 +43,37 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+
+class EventClassifier(BinaryClassifier):
+    """A classifier that must know which class is the event, to report odds ratios or to apply fixed rules."""
+
+    pos_label: Any
+
+    def _encode(self, y: Any) -> np.ndarray:
+        """Also set `event_`, and return 1 for it. If the labels leave it in doubt it is None, and 1 is the later."""
+        outcome = super()._encode(y)
+        labels = self.classes_.tolist()
+        if self.pos_label is None:
+            obvious = obvious_event(labels)
+            self.event_ = next((label for label in labels if spelling(label) == obvious), None)
+        elif self.pos_label in labels:
+            self.event_ = labels[labels.index(self.pos_label)]
+        else:
+            raise ValueError(f"The outcome has no value {self.pos_label!r}. Set pos_label to one of {labels}.")
+        return outcome if self._sign() > 0 else 1 - outcome
+
+    def _sign(self) -> int:
+        """What turns a score for the event into one for `classes_[1]`, which scikit-learn expects, and back."""
+        return -1 if self.event_ == self.classes_.tolist()[0] else 1
+
+    def _require_event(self) -> None:
+        if self.event_ is None:
+            first, second = self.classes_.tolist()
+            raise ValueError(
+                f"The outcome does not make clear which value is the event. Fit with pos_label={first!r} or "
+                f"pos_label={second!r}."
+            )
 
 
 def check_counts(estimator: BaseEstimator, *, optional: bool = False, **least: int) -> None:

@@ -9,17 +9,19 @@ from sklearn.utils.validation import check_is_fitted
 
 from fracturebook.metrics.checks import group_codes
 from fracturebook.metrics.matched import within_set_probabilities
-from fracturebook.models.base import BinaryClassifier, one_blas_thread
+from fracturebook.models.base import EventClassifier, one_blas_thread
 from fracturebook.models.clogit_core import MatchedSets
 from fracturebook.models.terms import aliased, encoded, wald_table
 
 
-class ConditionalLogisticRegression(BinaryClassifier):
+class ConditionalLogisticRegression(EventClassifier):
     """The exact conditional likelihood, for sets with any numbers of cases and controls.
 
-    The later of the two sorted outcome values is the case, except that "case" is the case beside "control". Text and
-    categorical columns become indicators against their first level. Separation, collinearity, a column that is
-    constant within sets and a failure to converge raise `ValueError`, naming the column.
+    Text and categorical columns become indicators against their first level. Separation, collinearity, a column that
+    is constant within sets and a failure to converge raise `ValueError`, naming the column.
+
+    `coef_` and `summary` describe the event. As in scikit-learn, `classes_` is sorted and `decision_function` points
+    towards `classes_[1]`, which for "case" and "control" is "control".
 
     Parameters
     ----------
@@ -28,10 +30,13 @@ class ConditionalLogisticRegression(BinaryClassifier):
         estimate; use it for prediction, not for inference.
     max_iter : int
         The most Newton steps.
+    pos_label : a value of the outcome, optional
+        The event, for `summary`. Needed unless the labels are plain, as 0/1, yes/no and case/control are.
 
     Attributes
     ----------
     terms_, coef_, standard_errors_ : one entry for each numeric column or indicator
+    event_ : the cases' label. If that is in doubt it is None, and `coef_` is for `classes_[1]`.
     log_likelihood_, null_log_likelihood_ : at the estimate, and with every coefficient zero
     score_statistic_ : the score test of all terms at zero
     n_sets_, n_sets_dropped_ : the sets that were used, and those that had no case or no control
@@ -48,9 +53,10 @@ class ConditionalLogisticRegression(BinaryClassifier):
 
     __metadata_request__fit: ClassVar = {"groups": True}
 
-    def __init__(self, alpha: float = 0.0, max_iter: int = 100) -> None:
+    def __init__(self, alpha: float = 0.0, max_iter: int = 100, pos_label: Any = None) -> None:
         self.alpha = alpha
         self.max_iter = max_iter
+        self.pos_label = pos_label
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """`groups` labels each row's matched set."""
@@ -72,36 +78,44 @@ class ConditionalLogisticRegression(BinaryClassifier):
         self.coef_ = best.coef / scale
         self.standard_errors_ = np.sqrt(np.diag(np.linalg.inv(final + np.diag(self.alpha / scale**2)))) / scale
         self.score_statistic_ = score @ np.linalg.solve(information + np.diag(self.alpha / scale**2), score)
-        self.n_iter_, self.mean_score_ = max(best.iterations, 1), (values @ self.coef_).mean()
+        self.n_iter_ = max(best.iterations, 1)
+        self.mean_score_ = self._sign() * (values @ self.coef_).mean()
         return self
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
-        """Each term's coefficient, standard error, odds ratio with its Wald interval, and p-value."""
+        """For the event: each term's coefficient, standard error, odds ratio with its Wald interval, and p-value."""
         check_is_fitted(self, "coef_")
-        return wald_table(self.terms_, self.coef_, self.standard_errors_, level)
+        self._require_event()
+        return wald_table(self.terms_, self.coef_, self.standard_errors_, level, self.event_)
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """The risk score, `X @ coef_`. It has no intercept: only differences between people have a meaning."""
+        """`X @ coef_`, or minus that if the event is `classes_[0]`. Only differences between people have a meaning."""
         check_is_fitted(self, "coef_")
-        return encoded(self, X) @ self.coef_
+        return self._sign() * (encoded(self, X) @ self.coef_)
 
     def predict_proba(self, X: Any, groups: ArrayLike | None = None, n_cases: ArrayLike = 1) -> np.ndarray:
-        """The chances of being a control and a case, given that the person's set holds `n_cases` cases."""
+        """The chance of each class in `classes_`, given that the person's set holds `n_cases` cases.
+
+        If the labels leave the event in doubt, the cases are the later class, unless it outnumbered the other in
+        training. Then `pos_label` is needed.
+        """
         score = self.decision_function(X)
         if groups is None:
             raise ValueError("A matched model has probabilities only within sets. Pass groups, or use the risk score.")
-        chance = within_set_probabilities(score, groups, n_cases)
-        return np.column_stack([1 - chance, chance])
+        if self._case_share > 0.5:
+            self._require_event()
+        sign = self._sign()
+        chance = within_set_probabilities(sign * score, groups, n_cases)
+        return np.column_stack([1 - chance, chance] if sign > 0 else [chance, 1 - chance])
 
     def predict(self, X: Any) -> np.ndarray:
-        """A case for everyone whose score is above the mean of the training rows."""
+        """`classes_[1]` for everyone whose score is above the mean of the training rows."""
         above = self.decision_function(X) > self.mean_score_
         return self.classes_[above.astype(int)]
 
     def _arrange(self, X: Any, y: ArrayLike, groups: ArrayLike | None) -> tuple[np.ndarray, MatchedSets]:
         values, event = encoded(self, X, fitting=True), self._encode(y)
-        if [str(label).lower().rstrip("s") for label in self.classes_] == ["case", "control"]:
-            self.classes_, event = self.classes_[::-1], 1 - event  # sorting would turn every odds ratio round
+        self._case_share = event.mean()
         if groups is None:
             raise ValueError(
                 "fit needs the matched sets: fit(X, y, groups=sets). In scikit-learn's cross-validation, pass "

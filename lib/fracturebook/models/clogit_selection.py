@@ -8,17 +8,29 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
 from fracturebook.models.clogit import ConditionalLogisticRegression
-from fracturebook.models.clogit_core import MatchedSets
-from fracturebook.models.terms import Terms, aliased, wald_table
+from fracturebook.models.terms import aliased, wald_table
 
 
-def univariate_screen(X: Any, y: ArrayLike, groups: ArrayLike) -> pd.DataFrame:
+def univariate_screen(X: Any, y: ArrayLike, groups: ArrayLike, pos_label: Any = None) -> pd.DataFrame:
     """Each column on its own: a row per term, with its `column`, odds ratio and interval, and the column's `p_value`.
 
     The p-value is the score test's, which stays valid under separation. An odds ratio that cannot be estimated is
     NaN, and `note` says why.
+
+    Parameters
+    ----------
+    X, y, groups : the predictors, the outcome, and each row's matched set
+    pos_label : a value of the outcome, optional
+        The event. Needed unless the labels are plain, as 0/1, yes/no and case/control are.
+
+    Returns
+    -------
+    DataFrame
     """
-    terms, data = _arranged(X, y, groups)
+    model = ConditionalLogisticRegression(pos_label=pos_label)
+    data = model._arrange(X, y, groups)[1]
+    terms = model.encoding_
+    model._require_event()
     owners, size = terms.owners, len(data.scale)
     _, score, information = data.derivatives(np.zeros(size))
     coef, errors, p_values, notes = np.full(size, np.nan), np.full(size, np.nan), np.ones(size), np.full(size, "", "O")
@@ -32,7 +44,7 @@ def univariate_screen(X: Any, y: ArrayLike, groups: ArrayLike) -> pd.DataFrame:
             notes[own[best.runaway]] = "separation"
             coef[own] = np.where(best.runaway, np.nan, best.coef) / data.scale[own]
             errors[own] = np.sqrt(np.diag(np.linalg.pinv(best.information))) / data.scale[own]
-    table = wald_table(terms.names, coef, np.where(np.isnan(coef), np.nan, errors), 0.95)
+    table = wald_table(terms.names, coef, np.where(np.isnan(coef), np.nan, errors), 0.95, model.event_)
     return table.assign(p_value=p_values, column=np.array(terms.columns)[owners], note=notes)
 
 
@@ -41,11 +53,14 @@ def forward_stepwise(
 ) -> list[str]:
     """The columns that SPSS's forward selection keeps, in order of entry.
 
-    A column enters by its score test and leaves by its likelihood ratio test. Its levels move together.
+    A column enters by its score test and leaves by its likelihood ratio test. Its levels move together. The
+    choice is the same whichever class is the event.
     """
     if not 0 < p_enter <= p_remove < 1:
         raise ValueError("p_enter must be above 0 and no more than p_remove, which must be under 1.")
-    terms, data = _arranged(X, y, groups)
+    model = ConditionalLogisticRegression()
+    data = model._arrange(X, y, groups)[1]
+    terms = model.encoding_
     owners = terms.owners
 
     def fit(columns: list[int]) -> tuple[np.ndarray, Any]:
@@ -79,12 +94,6 @@ def forward_stepwise(
                 break
             chosen.pop(p_values.argmax())
     return [terms.columns[column] for column in chosen]
-
-
-def _arranged(X: Any, y: ArrayLike, groups: ArrayLike) -> tuple[Terms, MatchedSets]:
-    model = ConditionalLogisticRegression()
-    data = model._arrange(X, y, groups)[1]
-    return model.encoding_, data
 
 
 def _score_test(score: np.ndarray, information: np.ndarray) -> tuple[float, float]:

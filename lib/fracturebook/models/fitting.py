@@ -8,50 +8,77 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
-from sklearn.utils.validation import has_fit_parameter
 
 from fracturebook.metrics.checks import group_codes
 from fracturebook.metrics.likelihood import platt
 from fracturebook.models.base import BinaryClassifier
 from fracturebook.models.folds import inner_folds
+from fracturebook.models.grouping import fit_grouped, parts
 
 
 def fit_for_risk(
     estimator: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int, calibrate: bool = True
 ) -> Any:
-    """Fit a copy that draws from `seed` unless it has its own, and keeps groups whole in its inner splits.
+    """Fit a copy of a classifier, keeping groups whole in every split inside it, or refuse if that cannot be done.
 
-    With `calibrate`, an estimator that has no `predict_proba` gets a sigmoid fitted to its out-of-fold scores.
+    Parameters
+    ----------
+    estimator : a classifier or a pipeline
+        A `cv` that is a number becomes that many stratified folds of whole groups. A splitter is given the groups, and
+        refused if it divides one.
+    X, y : the training rows and their outcomes
+    groups : a label for each row, or None
+    seed : int
+        For each estimator and splitter that has no seed of its own.
+    calibrate : bool
+        Give an estimator that has no `predict_proba` a sigmoid, fitted to its out-of-fold scores.
+
+    Returns
+    -------
+    The fitted copy.
     """
-    model = clone(estimator)
-    settings = model.get_params()
-    model.set_params(**{name: seed for name in settings if name.endswith("random_state") and settings[name] is None})
-    return _fit(model, X, y, groups, seed, calibrate)
+    codes = None if groups is None else group_codes(groups, len(y))
+    return _fit(seeded(estimator, seed), X, y, codes, seed, calibrate)
+
+
+def seeded(original: Any, seed: int) -> Any:
+    """A copy of an estimator or a splitter, in which everything that had no seed draws from `seed`."""
+    copy = clone(original, safe=False)
+    _seed(copy, seed)
+    return copy
+
+
+def _seed(target: Any, seed: int) -> None:
+    if not hasattr(target, "get_params"):
+        if getattr(target, "random_state", seed) is None:  # a splitter
+            target.random_state = seed
+        return
+    settings = target.get_params(deep=False)
+    if settings.get("random_state", seed) is None:
+        target.set_params(random_state=seed)
+    for part in [settings.get("cv"), *parts(settings)]:
+        _seed(part, seed)
+
+
+def labels_for(estimator: BaseEstimator, classes: np.ndarray, outcome: np.ndarray) -> np.ndarray:
+    """The outcome for an inner model: 0 and 1, which XGBoost needs, unless it tells the event by its label."""
+    reads_labels = any(name.endswith("pos_label") for name in estimator.get_params())
+    return classes[outcome] if reads_labels else outcome
 
 
 def _fit(model: Any, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int, calibrate: bool) -> Any:
     if isinstance(model, Pipeline) and not any(hasattr(step, "fit_resample") for _, step in model.steps):
-        head = model[:-1]
-        last = _fit(model[-1], head.fit_transform(X, y) if len(head) else X, y, groups, seed, calibrate)
-        return Pipeline([*head.steps, (model.steps[-1][0], last)])
+        for _, step in model.steps[:-1]:
+            if step not in (None, "passthrough"):
+                X = fit_grouped(step, "fit_transform", X, y, groups, seed)
+        last = _fit(model[-1], X, y, groups, seed, calibrate)
+        return Pipeline([*model.steps[:-1], (model.steps[-1][0], last)])
     if calibrate and not hasattr(model, "predict_proba"):
         if "refit" in model.get_params():  # a search: calibrate its winner, not a new search for each inner fold
             search = _fit(model.set_params(refit=False), X, y, groups, seed, calibrate=False)
             model = clone(search.estimator).set_params(**search.best_params_)
         model = SigmoidCalibrated(model, seed)
-    if has_fit_parameter(model, "groups"):
-        return model.fit(X, y, groups=groups)
-    settings = model.get_params()
-    if groups is not None and len(np.unique(groups)) < len(groups):
-        if buried := [name for name in settings if name.endswith("__cv") and settings[name] != "prefit"]:
-            raise ValueError(
-                f"Groups cannot reach the inner split {buried[0]!r}, which would leak. Make the estimator that splits "
-                "the last step of a plain Pipeline, with no other split inside it."
-            )
-        if "cv" in settings:
-            count = settings["cv"] if isinstance(settings["cv"], int) else getattr(settings["cv"], "n_splits", 5)
-            model.set_params(cv=inner_folds(y, groups, count, random_state=seed))
-    return model.fit(X, y)
+    return fit_grouped(model, "fit", X, y, groups, seed)
 
 
 def score_scale(score: Callable[[Any], np.ndarray], X: Any, train: np.ndarray) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.models.base import BinaryClassifier, column_names, column_position
+from fracturebook.models.base import EventClassifier, column_names, column_position
 
 # (y1, y2): risk. The five rules of the paper's Table 4, then the one further cell that its Table 3 shows.
 PAPER_RULES: dict[tuple[float, ...], float] = {
@@ -78,7 +78,7 @@ class FuzzyTransformer(TransformerMixin, BaseEstimator):
         return (column == 1) != (position in self.negate_)
 
 
-class FuzzyRuleClassifier(BinaryClassifier):
+class FuzzyRuleClassifier(EventClassifier):
     """Look up each row of memberships in a table of rules. It learns nothing from the outcome.
 
     Parameters
@@ -87,6 +87,8 @@ class FuzzyRuleClassifier(BinaryClassifier):
         The default is the paper's six cells, `PAPER_RULES`.
     symmetric : bool
         Fill a cell that has no rule from its mirror image. The paper leaves three of its nine cells undefined.
+    pos_label : a value of the outcome, optional
+        The event, whose risk the rules give. By default the plain one, as in case/control, or else the later.
 
     Examples
     --------
@@ -95,9 +97,12 @@ class FuzzyRuleClassifier(BinaryClassifier):
     (array([0.25, 0.75]), array([0, 1]))
     """
 
-    def __init__(self, rules: Mapping[tuple[float, ...], float] | None = None, symmetric: bool = True) -> None:
+    def __init__(
+        self, rules: Mapping[tuple[float, ...], float] | None = None, symmetric: bool = True, pos_label: Any = None
+    ) -> None:
         self.rules = rules
         self.symmetric = symmetric
+        self.pos_label = pos_label
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Check the rules. `y` only names the two classes."""
@@ -128,7 +133,13 @@ class FuzzyRuleClassifier(BinaryClassifier):
         return output
 
     def _risk(self, X: ArrayLike) -> np.ndarray:
-        return self.fuzzy_output(X)
+        risk = self.fuzzy_output(X)
+        return risk if self._sign() > 0 else 1 - risk
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The event where its risk is above 0.5."""
+        above = self.fuzzy_output(X) > 0.5
+        return self.classes_[:: self._sign()][above.astype(int)]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from fracturebook.models.base import BinaryClassifier, column_position, distinct_rows, one_blas_thread
+from fracturebook.models.base import EventClassifier, column_position, distinct_rows, one_blas_thread
 from fracturebook.models.stepwise_search import Search, Term
 from fracturebook.models.terms import encoded, wald_table
 
 
-class StepwiseLogisticRegression(BinaryClassifier):
+class StepwiseLogisticRegression(EventClassifier):
     """Add or drop one term at a time while AIC falls, as R's `step` does.
 
     The levels of a text or categorical column move together, and a column that repeats others is left out. The
@@ -28,11 +28,14 @@ class StepwiseLogisticRegression(BinaryClassifier):
         Start from the intercept and add, start from everything and drop, or fit everything.
     interact_with : list of column names or positions
         Offer each of these columns' products with every other. A product needs both of its main effects.
+    pos_label : a value of the outcome, optional
+        The event, for `summary`. Needed unless the labels are plain, as 0/1, yes/no and case/control are.
 
     Attributes
     ----------
     terms_ : the chosen terms, with products as "a:b"
-    coef_, standard_errors_ : one for each of `terms_`
+    coef_, standard_errors_ : one for each of `terms_`, for the event
+    event_ : the event's label. If that is in doubt it is None, and `coef_` is for `classes_[1]`.
     intercept_, aic_ : float
 
     Examples
@@ -42,9 +45,12 @@ class StepwiseLogisticRegression(BinaryClassifier):
     ['glu', 'npreg', 'bmi', 'ped', 'age']
     """
 
-    def __init__(self, direction: str = "forward", interact_with: Sequence[str | int] | None = None) -> None:
+    def __init__(
+        self, direction: str = "forward", interact_with: Sequence[str | int] | None = None, pos_label: Any = None
+    ) -> None:
         self.direction = direction
         self.interact_with = interact_with
+        self.pos_label = pos_label
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         if self.direction not in ("forward", "backward", "none"):
@@ -79,17 +85,19 @@ class StepwiseLogisticRegression(BinaryClassifier):
         return self
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
-        """The intercept and each term, with odds ratios, Wald intervals and p-values. NaN marks separation."""
+        """The intercept and each term, with the event's odds ratios, Wald intervals and p-values. NaN is separation."""
         check_is_fitted(self)
+        self._require_event()
         coef, errors = np.r_[self.intercept_, self.coef_], np.r_[self._intercept_error, self.standard_errors_]
         names = ["Intercept", *self.terms_]
         coef, errors = np.where(np.isin(names, self.separated_), np.nan, [coef, errors])
-        return wald_table(names, coef, errors, level)
+        return wald_table(names, coef, errors, level, self.event_)
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """The log-odds."""
+        """The log-odds of `classes_[1]`."""
         check_is_fitted(self)
-        return _products(encoded(self, X), self._factors) @ np.r_[self.intercept_, self.coef_]
+        log_odds = _products(encoded(self, X), self._factors) @ np.r_[self.intercept_, self.coef_]
+        return self._sign() * log_odds
 
     def _candidates(self) -> tuple[list[tuple[int, ...]], dict[Term, list[int]]]:
         """The encoded columns that multiply to each design column, and the design columns of each term."""

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,15 +10,14 @@ from numpy.typing import ArrayLike
 from scipy.optimize import nnls
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import FitFailedWarning
-from sklearn.model_selection import check_cv
 from sklearn.utils import Bunch, _safe_indexing, check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from fracturebook.metrics.checks import group_codes
 from fracturebook.models.base import BinaryClassifier, handed_on
-from fracturebook.models.fitting import fit_for_risk
-from fracturebook.models.folds import inner_folds
+from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
+from fracturebook.models.grouping import WholeGroups
 
 
 def convex_weights(predictions: ArrayLike, y: ArrayLike) -> np.ndarray:
@@ -38,7 +36,8 @@ class SuperLearner(BinaryClassifier):
     ----------
     estimators : list of (name, estimator)
     cv : int, splitter or list of splits
-        A number gives stratified folds that keep `groups` whole; a rare class lowers it.
+        A number gives stratified folds that keep `groups` whole; a rare class lowers it. A splitter is given the
+        groups, and refused if it divides one.
     n_jobs : int, optional
     random_state : int or None
         Draws the folds, and seeds each candidate that has no seed of its own.
@@ -100,7 +99,7 @@ class SuperLearner(BinaryClassifier):
 
         everyone = np.arange(len(outcome)), None
         tasks = [
-            delayed(_attempt)(model, X, outcome, codes, *fold, seed)
+            delayed(_attempt)(model, X, labels_for(model, self.classes_, outcome), codes, *fold, seed)
             for model in candidates
             for fold in [*folds, everyone]
         ]
@@ -150,15 +149,9 @@ class SuperLearner(BinaryClassifier):
             return {}
 
     def _folds(self, X: Any, outcome: np.ndarray, codes: np.ndarray, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        if isinstance(self.cv, Integral):
-            return inner_folds(outcome, codes, int(self.cv), random_state=seed)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The groups parameter is ignored")  # checked below, where it matters
-            folds = list(check_cv(self.cv).split(X, outcome, codes))
+        folds = list(WholeGroups(seeded(self.cv, seed), seed).split(X, outcome, codes))
         if not np.array_equal(np.sort(np.concatenate([test for _, test in folds])), np.arange(len(outcome))):
             raise ValueError("cv must put each row in exactly one test fold. Give it a number of folds.")
-        if any(np.isin(codes[test], codes[train]).any() for train, test in folds):
-            raise ValueError("cv divides a group between training and test rows. Give it a number of folds.")
         return folds
 
 

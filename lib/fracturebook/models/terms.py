@@ -87,21 +87,24 @@ def encoded(estimator: BaseEstimator, X: Any, fitting: bool = False) -> np.ndarr
     return estimator.encoding_.encode(X)
 
 
-def aliased(gram: np.ndarray) -> np.ndarray:
-    """Which terms add nothing to those before them, from their cross-products."""
+def aliased(gram: np.ndarray, least_novelty: float = 1e-10) -> np.ndarray:
+    """Which terms add less than this share of themselves to those before them, from their cross-products."""
     lengths = np.sqrt(np.diag(gram))
     remaining = gram / np.outer(*[np.where(lengths > 0, lengths, 1)] * 2)
     redundant = np.zeros(len(gram), dtype=bool)
     for term in range(len(gram)):
-        redundant[term] = remaining[term, term] < 1e-10
+        redundant[term] = remaining[term, term] < least_novelty
         if not redundant[term]:
             remaining -= remaining[term, :, None] * (remaining[term] / remaining[term, term])
     return redundant
 
 
-def wald_table(names: list[str], coef: np.ndarray, errors: np.ndarray, level: float) -> pd.DataFrame:
+def wald_table(names: list[str], coef: np.ndarray, errors: np.ndarray, level: float, event: object) -> pd.DataFrame:
+    """Odds ratios for `event`, which is named above the table when it is printed, and in its `attrs`."""
     margin = normal_quantile(level) * errors
     with np.errstate(over="ignore"):
         ratios = {"odds_ratio": np.exp(coef), "low": np.exp(coef - margin), "high": np.exp(coef + margin)}
     columns = {"coef": coef, "standard_error": errors, **ratios, "p_value": 2 * ndtr(-abs(coef / errors))}
-    return pd.DataFrame(columns, index=pd.Index(names, name="term"))
+    table = pd.DataFrame(columns, index=pd.Index(names, name="term")).rename_axis(columns=f"event: {event}")
+    table.attrs["event"] = event
+    return table

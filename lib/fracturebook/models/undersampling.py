@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import ClassifierTags, Tags, _safe_indexing, check_random_state
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
@@ -12,8 +12,9 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from fracturebook.metrics import prior_correction
 from fracturebook.metrics.checks import group_codes
 from fracturebook.models.base import BinaryClassifier, distinct_rows, handed_on, two_classes
-from fracturebook.models.fitting import fit_for_risk
+from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
 from fracturebook.models.folds import balanced_sample
+from fracturebook.models.grouping import fit_grouped
 
 
 class OneSidedUndersampler(BaseEstimator):
@@ -100,7 +101,8 @@ class RowCap(BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: np.ndarray) -> Self:
-        self.sample_indices_ = np.sort(balanced_sample(y, self.max_rows, check_random_state(self.random_state)))
+        outcome = two_classes(y)[1]
+        self.sample_indices_ = np.sort(balanced_sample(outcome, self.max_rows, check_random_state(self.random_state)))
         return self
 
 
@@ -110,11 +112,11 @@ class UndersampledClassifier(BinaryClassifier):
     Parameters
     ----------
     estimator : a classifier
-    sampler : anything whose `fit` sets `sample_indices_`; by default, `OneSidedUndersampler()`
+    sampler : anything whose `fit_resample` or `fit` sets `sample_indices_`; by default, `OneSidedUndersampler()`
     correct : bool
         Apply Saerens' prior correction. Without it, risks are too high.
     random_state : int or None
-        Seeds `estimator` if it has no seed of its own.
+        Seeds the default sampler, and `estimator` and `sampler` if they have no seed of their own.
     """
 
     __metadata_request__fit: ClassVar = {"groups": True}
@@ -130,9 +132,13 @@ class UndersampledClassifier(BinaryClassifier):
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         X, outcome = handed_on(self, X, fitting=True), self._encode(y)
         check_consistent_length(X, outcome)
-        rows = clone(self.sampler or OneSidedUndersampler()).fit(X, outcome).sample_indices_
-        codes, seed = group_codes(groups, len(outcome)), check_random_state(self.random_state).randint(2**31 - 1)
-        self.estimator_ = fit_for_risk(self.estimator, _safe_indexing(X, rows), outcome[rows], codes[rows], seed)
+        codes = group_codes(groups, len(outcome))
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        sampler = seeded(self.sampler or OneSidedUndersampler(random_state=self.random_state), seed)
+        fit_grouped(sampler, "fit_resample" if hasattr(sampler, "fit_resample") else "fit", X, outcome, codes, seed)
+        rows = sampler.sample_indices_
+        labels = labels_for(self.estimator, self.classes_, outcome)
+        self.estimator_ = fit_for_risk(self.estimator, _safe_indexing(X, rows), labels[rows], codes[rows], seed)
         self.sample_indices_, self.sample_prevalence_, self.prevalence_ = rows, outcome[rows].mean(), outcome.mean()
         return self
 
