@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from fracturebook import metrics
-from fracturebook.evaluation.out_of_fold import comparisons_table
+from fracturebook.evaluation.measures import Scorer
+from fracturebook.evaluation.out_of_fold import UNBOUNDED, USUAL, comparisons_table
 from fracturebook.evaluation.prediction import BASE_RATE, Predictor
-from fracturebook.metrics.checks import group_codes
-from fracturebook.metrics.matched import concordant_pairs
+from fracturebook.metrics.checks import events, group_codes
+from fracturebook.metrics.checks import risks as checked_risks
 
 
 def validate(
@@ -29,43 +30,34 @@ def validate(
 
 
 def held_out_summary(
-    y: np.ndarray, risks: pd.DataFrame, reference: str, threshold: float | None = None, sets: np.ndarray | None = None
+    y: ArrayLike,
+    risks: pd.DataFrame,
+    reference: str,
+    threshold: float | None = None,
+    sets: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
 ) -> pd.DataFrame:
     """Each column's measures, and its AUC less that of `reference` with a Holm-adjusted p-value.
 
-    Net benefit is given if there is a `threshold`. With matched `sets`, AUC is concordance within sets, and the sets
-    are the units of every interval.
+    Net benefit is given if there is a `threshold`. With matched `sets`, AUC is concordance within sets. Rows that share
+    a set, or a label in `groups`, count as one unit in every interval.
     """
-    units = group_codes(sets, len(y))
-    lines: dict[tuple[str, str], tuple[float, ...]] = {}
-    unknown = np.nan, np.nan, np.nan
+    outcome = events(y).astype(int)
+    units = group_codes(sets if groups is None else groups, len(outcome))
+    scorer = Scorer(outcome, None if sets is None else group_codes(sets, len(outcome)), threshold)
+    measures = USUAL if threshold is None or sets is not None else (*USUAL, "Net benefit")
+    lines = {}
     for name, risk in risks.items():
-        squares, line = (np.asarray(risk) - y) ** 2, metrics.calibration_line(y, risk)
-        area = metrics.auc_interval(y, risk) if sets is None else _interval(*_ratio(*concordant_pairs(y, risk, sets)))
-        lines[name, "AUC"] = *np.clip(area, 0, 1), np.nan
-        lines[name, "Brier score"] = *_interval(*_ratio(np.bincount(units, squares), np.bincount(units))), np.nan
-        lines[name, "Calibration slope"] = line.slope, *unknown
-        lines[name, "Calibration intercept"] = line.intercept, *unknown
-        if threshold is not None:
-            lines[name, "Net benefit"] = metrics.net_benefit(y, risk, threshold).model[0], *unknown
+        for measure in measures:
+            found = scorer.estimate(measure, checked_risks(risk, len(outcome)))
+            interval = _interval(found.value, np.sqrt(found.variance(units)))
+            lines[name, measure] = *(interval if measure in UNBOUNDED else np.clip(interval, 0, 1)), np.nan
         if name not in (reference, BASE_RATE) and reference in risks:
-            gap, error = _difference(y, risk, risks[reference], sets)
-            lines[name, "AUC difference"] = *_interval(gap, error), 2 * ndtr(-abs(gap) / error) if error else gap == 0
+            gap = scorer.estimate("AUC", risk).less(scorer.estimate("AUC", risks[reference]))
+            error = np.sqrt(gap.variance(units))
+            p_value = 2 * ndtr(-abs(gap.value) / error) if error else gap.value == 0
+            lines[name, "AUC difference"] = *_interval(gap.value, error), p_value
     return comparisons_table(lines)
-
-
-def _difference(y: np.ndarray, a: pd.Series, b: pd.Series, sets: np.ndarray | None) -> tuple[float, float]:
-    if sets is not None:
-        (of_a, pairs), (of_b, _) = concordant_pairs(y, a, sets), concordant_pairs(y, b, sets)
-        return _ratio(of_a - of_b, pairs)
-    gap, z = metrics.auc(y, a) - metrics.auc(y, b), metrics.compare_auc(y, a, b).z
-    return gap, gap / z if z else 0.0
-
-
-def _ratio(parts: np.ndarray, wholes: np.ndarray) -> tuple[float, float]:
-    """A ratio of sums over independent units, and its standard error."""
-    ratio = parts.sum() / wholes.sum()
-    return ratio, np.std(parts - ratio * wholes, ddof=1) * np.sqrt(len(parts)) / wholes.sum()
 
 
 def _interval(value: float, error: float) -> tuple[float, float, float]:

@@ -1,0 +1,128 @@
+"""Each measure with every person's influence on it: how far the value would move without them.
+
+The influences, summed within independent units and then squared, give the variance. That is DeLong's for the AUC and
+the usual one for a mean, and it holds for rows that belong together and for the difference between two models.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from fracturebook import metrics
+from fracturebook.errors import unknown_name
+from fracturebook.metrics.calibration import log_odds
+from fracturebook.metrics.checks import group_codes
+from fracturebook.metrics.likelihood import fit_logistic
+from fracturebook.metrics.matched import concordant_pairs
+from fracturebook.metrics.roc import _placements
+
+
+class Estimate(NamedTuple):
+    value: float
+    influence: np.ndarray
+
+    def less(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value - other.value, self.influence - other.influence)
+
+    def variance(self, units: np.ndarray) -> float:
+        """`units` gives the same whole number to rows that are not independent."""
+        return float(np.sum(np.bincount(units, self.influence) ** 2))
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """The people on whom risks are judged. `y` is 0 or 1, and net benefit is taken at the risk `threshold`."""
+
+    y: np.ndarray
+    sets: np.ndarray | None = None
+    threshold: float | None = None
+
+    def estimate(self, measure: str, risk: np.ndarray) -> Estimate:
+        measures: dict[str, Callable[[np.ndarray], Estimate]] = {
+            "AUC": self._auc if self.sets is None else self._concordance,
+            "Average precision": self._average_precision,
+            "Brier score": lambda risk: _mean((risk - self.y) ** 2),
+            "Calibration slope": self._slope,
+            "Calibration intercept": self._intercept,
+            # These three call a risk above 0.5 a yes.
+            "Accuracy": lambda risk: _mean((risk > 0.5) == self.y),
+            "Recall": lambda risk: _mean(risk > 0.5, self.y == 1),
+            "Weighted F1": self._weighted_f1,
+        }
+        if self.sets is None and self.threshold is not None:
+            measures["Net benefit"] = self._net_benefit
+        if measure not in measures:
+            raise unknown_name("measure", measure, measures)
+        return measures[measure](np.asarray(risk, dtype=float))
+
+    def _auc(self, risk: np.ndarray) -> Estimate:
+        placements = _placements(self.y == 1, risk)
+        cases = _mean(placements, self.y == 1)
+        return Estimate(cases.value, cases.influence + _mean(placements, self.y == 0).influence)
+
+    def _concordance(self, risk: np.ndarray) -> Estimate:
+        """People are compared only with their own set, and share its influence."""
+        assert self.sets is not None
+        codes = group_codes(self.sets, len(risk))
+        concordant, pairs = concordant_pairs(self.y, risk, codes)
+        value = concordant.sum() / pairs.sum()
+        of_sets = (concordant - value * pairs) / pairs.sum() * _unbiased(len(pairs))
+        return Estimate(value, (of_sets / np.bincount(codes))[codes])
+
+    def _average_precision(self, risk: np.ndarray) -> Estimate:
+        place = np.unique(-risk, return_inverse=True)[1]
+        cases = np.bincount(place, self.y)
+        flagged = np.bincount(place).cumsum()
+        precision = cases.cumsum() / flagged
+        value = cases @ precision / cases.sum()
+        # A person counts in the precision at their own cut-off and at every lower one.
+        as_case, as_anyone = (np.cumsum(part[::-1])[::-1] for part in (cases / flagged, cases * precision / flagged))
+        return Estimate(value, (self.y * (precision + as_case - value)[place] - as_anyone[place]) / cases.sum())
+
+    def _weighted_f1(self, risk: np.ndarray) -> Estimate:
+        value = 0.0
+        influence = np.zeros(len(risk))
+        for side in (0, 1):
+            member = (self.y == side).astype(float)
+            called = ((risk > 0.5) == side).astype(float)
+            total = member.sum() + called.sum()
+            f1 = 2 * (member @ called) / total
+            value += member.mean() * f1
+            influence += member.mean() * (2 * member * called - f1 * (member + called)) / total
+            influence += f1 * _mean(member).influence
+        return Estimate(value, influence)
+
+    def _net_benefit(self, risk: np.ndarray) -> Estimate:
+        assert self.threshold is not None
+        harm = self.threshold / (1 - self.threshold)
+        return _mean((risk >= self.threshold) * (self.y - harm * (1 - self.y)))
+
+    def _intercept(self, risk: np.ndarray) -> Estimate:
+        value = metrics.calibration_line(self.y, risk).intercept
+        fitted = expit(value + log_odds(risk))
+        return Estimate(value, (self.y - fitted) / (fitted @ (1 - fitted)))
+
+    def _slope(self, risk: np.ndarray) -> Estimate:
+        value = metrics.calibration_line(self.y, risk).slope
+        if np.isnan(value):
+            return Estimate(value, np.full(len(risk), np.nan))
+        odds = log_odds(risk) - log_odds(risk).mean()
+        intercept = fit_logistic(np.ones((len(risk), 1)), self.y.astype(float), offset=value * odds).coef[0]
+        fitted = expit(intercept + value * odds)
+        weights = fitted * (1 - fitted)
+        odds -= np.average(odds, weights=weights)
+        return Estimate(value, odds * (self.y - fitted) / (weights @ odds**2))
+
+
+def _mean(values: np.ndarray, among: np.ndarray | None = None) -> Estimate:
+    chosen = np.ones(len(values), dtype=bool) if among is None else among
+    value = float(values[chosen].mean())
+    return Estimate(value, chosen * (values - value) / chosen.sum() * _unbiased(int(chosen.sum())))
+
+
+def _unbiased(count: int) -> float:
+    """Deviations from a sample's own mean are a little too small."""
+    return float(np.sqrt(count / max(count - 1, 1)))
