@@ -24,7 +24,10 @@ parts:
       - file: notebooks/swarm
   - caption: Using it
     chapters:
+      - file: book/install
       - file: book/your_cohort
+      - file: book/columns
+      - file: book/files
       - file: book/studying
       - file: book/commands
       - file: book/reference

@@ -41,7 +41,7 @@
 # The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
-from fracturebook.parameters import AgeOrDrawn, Count, Folds, Limit, Profile, Seed, ShareOrDrawn
+from fracturebook.parameters import AgeOrDrawn, Count, Folds, Limit, Names, Profile, Seed, ShareOrDrawn
 
 profile: Profile = "quick"
 seed: Seed = 0
@@ -59,6 +59,8 @@ drug_correlation: ShareOrDrawn = None
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+drop: Names = []  # its columns that are not predictors
+columns: str = ""  # a columns.csv that says what each of its columns is
 case_control: bool = False  # whether its people were sampled on their outcome
 
 # %% tags=["setup"]
@@ -75,7 +77,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
-from fracturebook.cohort import load_cohort
+from fracturebook.cohort import load_for_chapter, understanding
 from fracturebook.data import assumptions, claims, nhanes, public, published_table
 from fracturebook.evaluation import BASE_RATE, USUAL, cross_validate, held_out_summary, make_folds, prepared, repeat
 from fracturebook.metrics import auc, auc_interval, hosmer_lemeshow, prior_correction
@@ -91,7 +93,11 @@ from fracturebook.report import Chapter, exact, figures, judge, over_repeats, sa
 
 warnings.filterwarnings("ignore", "Separation by")  # in a small sample, nobody on some rare drug has a fracture
 fixed = {"oldest_age": oldest_age, "drug_correlation": drug_correlation}
-own = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else None
+own = (
+    load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
+    if data_file
+    else None
+)
 insured = own.sample(people, seed) if own else claims.simulate(seed, fixed, people)
 chapter = Chapter("claims_superlearner", "Hip fracture from insurance claims", profile, insured)
 table_1, table_2, table_3 = (published_table("claims_superlearner", f"Table {n}") for n in (1, 2, 3))
@@ -113,6 +119,9 @@ table_1, table_2, table_3 = (published_table("claims_superlearner", f"Table {n}"
 
 # %% tags=["setup"]
 say(insured.describe())
+if data_file:
+    chapter.listing("Your columns", understanding.columns_shown(own), "How your file was read.", on="")
+    chapter.listing("The strongest single predictors", understanding.strongest_predictors(own), "", on="")
 if not own:
     chapter.listing("Assumptions", assumptions.listed(claims.ASSUMPTIONS, fixed), "Each cohort draws its own.", on="")
     events = insured.y.sum()

@@ -27,6 +27,11 @@ strata: str = ""
 group: str = ""
 drop: Names = []
 keep: Names = []
+predictors: str = ""  # separated by commas
+category: Names = []
+number: Names = []
+missing: Names = []
+columns: str = ""  # an edited columns.csv
 case_control: bool = False
 models: str = ""  # separated by commas; all by default
 validate: str = ""  # a second file
@@ -49,21 +54,51 @@ import pandas as pd
 import xgboost
 
 from fracturebook import evaluation
-from fracturebook.cohort import choose_models, description, load_cohort, load_second
+from fracturebook.cohort import choose_models, description, load_cohort, load_second, odds, understanding
 from fracturebook.cohort.choices import MODELS
+from fracturebook.cohort.columns import as_table
 from fracturebook.cohort.models import build_models
-from fracturebook.data import public
 from fracturebook.data.cohort import literal
 from fracturebook.evaluation import BASE_RATE, USUAL
 from fracturebook.evaluation.cluster import cluster
-from fracturebook.report import Chapter, comparison, figures, say
+from fracturebook.paths import HOME
+from fracturebook.report import Chapter, comparison, figures, records, say
 
-options = {"strata": strata, "group": group, "drop": drop, "keep": keep, "case_control": case_control}
-cohort = load_cohort(data_file, outcome, positive, **options) if data_file else public.pima()
-second = load_second(validate, cohort, outcome, strata) if validate else None
+if not data_file:
+    data_file = str(HOME / "data/public/pima.csv")
+    outcome = "type"
+    drop = ["split"]
+cohort = load_cohort(
+    data_file,
+    outcome,
+    positive,
+    strata=strata,
+    group=group,
+    drop=drop,
+    keep=keep,
+    predictors=predictors,
+    category=category,
+    number=number,
+    missing=missing,
+    columns=columns,
+    case_control=case_control,
+)
+second = load_second(validate, cohort, missing=missing, keep=keep) if validate else None
 names = choose_models(models, matched=cohort.sets is not None)
 reference = names[0]
+
+# %% tags=["setup"]
+say(cohort.describe())
 report = Chapter("compare", "", "standard", cohort, badges=False)
+
+# %% [markdown]
+# ## How your file was read
+
+# %% tags=["setup"]
+caption = "Check this first. To change anything, edit `columns.csv` and give it back with `--columns`."
+report.listing("The columns", understanding.columns_shown(cohort), caption)
+caption = "One that stands far above the rest may have been recorded after the outcome."
+report.listing("The strongest single predictors", understanding.strongest_predictors(cohort), caption)
 
 # %%
 contenders = build_models(names, seed, trees, evaluations, rows, kernel_rows)
@@ -112,13 +147,25 @@ if gains is not None:
     )
 if second:
     second_summary = evaluation.held_out_summary(
-        second.y, second_risks, reference, None if cohort.sampled_on_outcome else result.threshold, second.sets
+        second.y,
+        second_risks,
+        reference,
+        None if cohort.sampled_on_outcome else result.threshold,
+        second.sets,
+        second.groups,
     )
+    if reference in second_risks:
+        outside = second_summary.loc[reference].apply("{0.ours:.3f} ({0.low:.3f} to {0.high:.3f})".format, axis=1)
+        lines.append(
+            f"In the second cohort the regression's AUC is {outside['AUC']}, its calibration slope "
+            f"{outside['Calibration slope']} and its intercept {outside['Calibration intercept']}."
+        )
     lines.append("In the second cohort: " + plain_answer(second_summary.dropna(subset="p_value")))
 lines += [f"**{literal(name)} failed**, and is left out: {literal(why)}" for name, why in result.failures.items()]
 report.conclude("\n\n".join(lines))
 
 if out:
+    Path(out, "columns.csv").write_text(records.columns_text(as_table(cohort.columns)), encoding="utf-8", newline="")
     tables = [("", cohort, pd.concat([summary, gains]), result.failures, result.risks)]
     tables += [("validation_", second, second_summary, second_failures, second_risks)] if second else []
     for prefix, people, estimates, failures, risks in tables:
@@ -126,7 +173,10 @@ if out:
             estimates.rename({BASE_RATE: "base_rate"}), failures, Path(out, f"{prefix}metrics.csv")
         )
         comparison.write_predictions(
-            people, risks.rename(columns={BASE_RATE: "base_rate"}), Path(out, f"{prefix}predictions.csv")
+            people,
+            len(people.table),
+            risks.rename(columns={BASE_RATE: "base_rate"}),
+            Path(out, f"{prefix}predictions.csv"),
         )
 
 # %% [markdown]
@@ -141,12 +191,10 @@ if out:
 # ## The people
 
 # %% tags=["setup"]
-say(cohort.describe())
 terms, events = description.count_terms(cohort), np.bincount(cohort.y).min()
 say(
     f"The rarer class has **{events / terms:.1f} events per predictor** (counting each level of a category)."
     + (" Under about ten, expect unstable models." if events / terms < 10 else "")
-    + " A column that was left out as an identifier or for giving the outcome away can be restored with `--keep`."
 )
 caption = "Median [quartiles], or count (%), and missingness. Rare values are pooled or withheld, and a few gaps are counted with the commonest value, so that no count is under five."
 report.listing("Table 1", description.table_one(cohort), caption, on="")
@@ -196,17 +244,16 @@ if second:
 # ## Odds ratios
 
 # %% tags=["setup"]
-ratios, notes = description.odds_ratios(cohort)
+ratios, notes = odds.odds_ratios(cohort)
 if len(ratios):
     shown = ratios[["odds_ratio", "low", "high"]].map("{:.3g}".format).set_axis(["Odds ratio", "From", "To"], axis=1)
+    shown.insert(0, "For a rise of", ratios["step"].map("{:,g}".format))
     shown["p"] = ratios["p_value"].map(lambda p: "<0.001" if p < 0.001 else f"{p:.3f}")
     caption = (
         f"From one unpenalised {'conditional ' * (cohort.sets is not None)}logistic regression on everyone, with 95% "
-        "intervals: for each unit of a number, or against the level not shown. Gaps hold the median or the commonest level."
+        "intervals: for a rise in a number, or against the level not shown. Gaps hold the median or the commonest level."
     )
     report.listing("Adjusted odds ratios", shown, caption, on="")
-if cohort.sets is None and cohort.groups is not None and len(np.unique(cohort.groups)) < len(cohort.y):
-    notes.append("These intervals treat every row as a different person, so they are too narrow if some are not.")
 say("\n".join(f"- {literal(note)}" for note in [*notes, "An odds ratio here is an association, not a cause."]))
 
 # %% [markdown]

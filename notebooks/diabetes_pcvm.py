@@ -38,7 +38,7 @@
 # The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
-from fracturebook.parameters import Count, Folds, Limit, Profile, Seed, Share, ShareOrDrawn
+from fracturebook.parameters import Count, Folds, Limit, Names, Profile, Seed, Share, ShareOrDrawn
 
 profile: Profile = "quick"
 seed: Seed = 0
@@ -56,6 +56,8 @@ gap_share: Share = 0.4  # of insulin, C-peptide and PTH values, in the experimen
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+drop: Names = []  # its columns that are not predictors
+columns: str = ""  # a columns.csv that says what each of its columns is
 case_control: bool = False  # whether its people were sampled on their outcome
 
 # %% tags=["setup"]
@@ -75,7 +77,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
-from fracturebook.cohort import load_cohort
+from fracturebook.cohort import load_for_chapter, understanding
 from fracturebook.data import assumptions, diabetes, nhanes, public, published, published_table
 from fracturebook.evaluation import BASE_RATE, USUAL, cross_validate, fit_for_risk, make_folds, prepared, repeat
 from fracturebook.metrics import auc
@@ -83,7 +85,11 @@ from fracturebook.models import PCVMClassifier
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say
 
 fixed = {"bmd_correlation": bmd_correlation, "build_correlation": build_correlation, "missing_share": missing_share}
-own = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else None
+own = (
+    load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
+    if data_file
+    else None
+)
 
 
 def draw(seed, **changes):
@@ -118,6 +124,9 @@ def quartiles(table, group):
 
 
 say(patients.describe())
+if data_file:
+    chapter.listing("Your columns", understanding.columns_shown(own), "How your file was read.", on="")
+    chapter.listing("The strongest single predictors", understanding.strongest_predictors(own), "", on="")
 if not own:
     chapter.listing("Assumptions", assumptions.listed(diabetes.ASSUMPTIONS, fixed), "Each cohort draws its own.", on="")
     simulated = over_repeats(repeat(table_2, repeats, seed, n_jobs=1))
@@ -348,7 +357,7 @@ chapter.table("Ranking and calibration", risks, caption)
 auc_gaps = fair.compare("PCVM")
 chapter.table("Against PCVM", auc_gaps, "Each model's AUC less PCVM's. A positive number favours the other model.")
 shown = ["LR", "XGBoost", "PCVM", "PCVM with shrinkage"]
-chapter.curves("Simulated curves", patients.y, fair.risks[shown])
+chapter.curves("Curves on one task", patients.y, fair.risks[shown])
 
 # %% [markdown]
 # ### Does our assumption about bone density matter?

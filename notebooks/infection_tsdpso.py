@@ -52,7 +52,7 @@
 # %% tags=["parameters"]
 from typing import Literal
 
-from fracturebook.parameters import Count, Folds, Limit, Profile, Seed
+from fracturebook.parameters import Count, Folds, Limit, Names, Profile, Seed
 
 Search = Literal["fast", "literal"]
 
@@ -76,6 +76,8 @@ outlier_limit: float = 5.0  # in standard deviations; the paper's is 1
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+drop: Names = []  # its columns that are not predictors
+columns: str = ""  # a columns.csv that says what each of its columns is
 case_control: bool = False  # whether its people were sampled on their outcome
 
 # %% tags=["setup"]
@@ -99,7 +101,7 @@ from sklearn.svm import SVC
 from statsmodels.stats.multitest import multipletests
 from xgboost import XGBClassifier
 
-from fracturebook.cohort import load_cohort
+from fracturebook.cohort import load_for_chapter, understanding
 from fracturebook.data import infection, public, published_table
 from fracturebook.data.landscapes import LANDSCAPES
 from fracturebook.evaluation import BASE_RATE, fit_for_risk, held_out_summary, make_folds, prepared
@@ -108,7 +110,11 @@ from fracturebook.models import TSDPSOSVC, tsdpso
 from fracturebook.models.folds import stratified_sample
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say, through_rounding
 
-own = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else None
+own = (
+    load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
+    if data_file
+    else None
+)
 if own:
     own.X.rename(columns=lambda name: "Age" if name.lower() == "age" else name, inplace=True)
 text = published_table("infection_tsdpso", "Text")
@@ -138,6 +144,9 @@ chapter = Chapter("infection_tsdpso", "Fracture-related infection", profile, pat
 
 # %% tags=["setup"]
 say(patients.describe())
+if data_file:
+    chapter.listing("Your columns", understanding.columns_shown(own), "How your file was read.", on="")
+    chapter.listing("The strongest single predictors", understanding.strongest_predictors(own), "", on="")
 if has_age := "Age" in patients.X.select_dtypes("number"):
     ages = pd.crosstab(infection.age_groups(patients.X["Age"]), np.where(patients.y, "Infected", "Not infected"))
     chapter.figure("Fig. 5A", figures.bars(ages, "Age groups", "Patients"), "The paper's three age groups.")

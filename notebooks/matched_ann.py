@@ -45,7 +45,7 @@
 # %% tags=["parameters"]
 from typing import Literal
 
-from fracturebook.parameters import Count, Folds, Limit, OddsRatioOrDrawn, Profile, Seed, ShareOrDrawn
+from fracturebook.parameters import Count, Folds, Limit, Names, OddsRatioOrDrawn, Profile, Seed, ShareOrDrawn
 
 Variables = Literal["selected", "named"]
 
@@ -69,6 +69,8 @@ missing_scans: ShareOrDrawn = None
 data_file: str = ""  # your own table, in place of the simulated pairs
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+drop: Names = []  # its columns that are not predictors
+columns: str = ""  # a columns.csv that says what each of its columns is
 case_control: bool = False  # whether its people were sampled on their outcome
 strata: str = ""  # its column of matched sets; without one, everyone forms a single set
 
@@ -80,7 +82,7 @@ import pandas as pd
 from scipy.stats import wilcoxon
 from sklearn.linear_model import LogisticRegression
 
-from fracturebook.cohort import load_cohort
+from fracturebook.cohort import load_for_chapter, understanding
 from fracturebook.data import assumptions, matched, nhanes, public, published_table
 from fracturebook.errors import InputError
 from fracturebook.evaluation import BASE_RATE, OutOfFold, cross_validate, make_folds, prepared, repeat, within_sets
@@ -101,7 +103,11 @@ fixed = {
     "exposure": exposure,
     "missing_scans": missing_scans,
 }
-own = load_cohort(data_file, outcome, positive, strata=strata, case_control=case_control) if data_file else None
+own = (
+    load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, strata=strata, case_control=case_control)
+    if data_file
+    else None
+)
 text = published_table("matched_ann", "Text")
 
 
@@ -126,6 +132,9 @@ chapter = Chapter("matched_ann", "Hip fracture in matched pairs", profile, pairs
 
 # %% tags=["setup"]
 say(pairs.describe())
+if data_file:
+    chapter.listing("Your columns", understanding.columns_shown(own), "How your file was read.", on="")
+    chapter.listing("The strongest single predictors", understanding.strongest_predictors(own), "", on="")
 if not own:
     chapter.listing("Assumptions", assumptions.listed(matched.ASSUMPTIONS, fixed), "Each cohort draws its own.", on="")
     people = matched.simulate(seed, fixed)[1]

@@ -35,7 +35,7 @@
 # %% tags=["parameters"]
 from typing import Literal
 
-from fracturebook.parameters import Count, Limit, Profile, Seed
+from fracturebook.parameters import Count, Limit, Names, Profile, Seed
 
 Coding = Literal["alphabetical", "described"]
 Reversal = Literal["negate symptoms", "reverse output"]
@@ -51,6 +51,8 @@ diabetes_rules: Reversal = "negate symptoms"
 data_file: str = ""  # your own table, in place of the osteoporosis file
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
+drop: Names = []  # its columns that are not predictors
+columns: str = ""  # a columns.csv that says what each of its columns is
 case_control: bool = False  # whether its people were sampled on their outcome
 factors: str = ""  # its yes/no columns, separated by commas; the first half forms one score and the rest the other
 harmful: str = "Smoking, Alcohol Consumption"  # the factors for which 1 is the unhealthy answer
@@ -70,7 +72,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from fracturebook.cohort import load_cohort
+from fracturebook.cohort import load_for_chapter, understanding
 from fracturebook.data import Cohort, fuzzy
 from fracturebook.errors import InputError
 from fracturebook.evaluation import BASE_RATE, cross_validate, repeat
@@ -78,7 +80,11 @@ from fracturebook.models import FuzzyRuleClassifier, FuzzyTransformer
 from fracturebook.models.fuzzy import PAPER_RULES
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say
 
-whole = load_cohort(data_file, outcome, positive, case_control=case_control) if data_file else fuzzy.osteoporosis(seed)
+whole = (
+    load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
+    if data_file
+    else fuzzy.osteoporosis(seed)
+)
 bones = whole.sample(rows, seed)
 chapter = Chapter("osteoporosis_fuzzy", "Osteoporosis and fuzzy logic", profile, bones)
 
@@ -95,6 +101,9 @@ if not data_file:
 chapter.needs("diabetes_symptoms", "The paper's diabetes file", "A made-up stand-in takes its place below.")
 diabetes = fuzzy.diabetes_symptoms(seed)
 say(whole.describe())
+if data_file:
+    chapter.listing("Your columns", understanding.columns_shown(whole), "How your file was read.", on="")
+    chapter.listing("The strongest single predictors", understanding.strongest_predictors(whole), "", on="")
 counts = {"Patients": len(whole.y), "Input features": whole.X.shape[1], "Share with the outcome": whole.y.mean()}
 caption = "The paper calls its data imbalanced; a share of 0.5 is perfect balance."
 chapter.table("Text: the file", exact({"Osteoporosis data": counts}), caption, on=whole)

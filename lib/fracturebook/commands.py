@@ -118,7 +118,9 @@ def _offering_columns(out: Path, option: str) -> Iterator[None]:
         from fracturebook.report.records import columns_text
 
         if runner.write_one(out, "columns.csv", columns_text(columns.as_table(stop.columns))):
-            raise InputError(f"{stop}\n\nOr check {out / 'columns.csv'}, which has them all, and name it with {option}.") from None
+            raise InputError(
+                f"{stop}\n\nOr check {out / 'columns.csv'}, which has them all, and name it with {option}."
+            ) from None
         raise
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 Profile = Literal["quick", "standard", "full"]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
@@ -14,4 +14,5 @@ Share = Annotated[float, Field(ge=0, lt=1)]
 ShareOrDrawn = Share | None
 OddsRatioOrDrawn = Annotated[float, Field(gt=0)] | None
 AgeOrDrawn = Annotated[float, Field(ge=90, le=120)] | None
-Names = list[str]
+# `-p` gives text, which is one entry.
+Names = Annotated[list[str], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]

@@ -54,7 +54,7 @@ def test_a_bad_outcome_is_named(load, columns, outcome, message):
         ("code", [f"P{n}" for n in np.argsort(NOISE)], "identifier"),
         ("comment", [f"seen on ward {n}" for n in range(SIZE)], "free text"),
         ("site", np.where(Y, np.where(NOISE < 0.5, "hip", "wrist"), "none"), "gives the outcome away"),
-        ("days", np.where(Y, NOISE * 300, 365), "gives the outcome away"),
+        ("cost", np.where(Y, 500 + NOISE * 300, 365), "gives the outcome away"),
         ("surgery", Y * (NOISE < 0.7), "gives the outcome away"),
         ("pain", np.where(Y * (NOISE < 0.7), NOISE, np.nan), "filled in"),
     ],
@@ -62,7 +62,7 @@ def test_a_bad_outcome_is_named(load, columns, outcome, message):
 def test_columns_that_mislead_are_left_out_and_named(load, name, values, reason):
     cohort = load({name: values})
     assert list(cohort.X) == ["bmd", "smoker"]
-    assert any(note.startswith(name) and reason in note for note in cohort.notes)
+    assert any(line.name == name and reason in f"{line.role} {line.why}" for line in cohort.columns)
 
 
 def test_strong_predictors_and_kept_columns_stay(load):

@@ -51,7 +51,8 @@ def test_a_report_with_validation_and_hostile_names():
     report = Path("out/report.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;" in report and "{{ x }}" in report and "Nothing beats logistic" in report
     assert "<script" not in report and "Secret" not in report and 'src="http' not in report
-    assert "patient_id is left out" in report
+    assert pd.read_csv("out/columns.csv", index_col="column").loc["patient_id", "role"] == "identifier"
+    assert "In the second cohort the regression" in report
     assert Path("clinic.csv").read_bytes() == before
     assert not Path("_build").exists()
 
@@ -90,11 +91,31 @@ def test_an_interrupted_run_leaves_the_last_results(monkeypatch):
         (destination.parent / "metrics.csv").write_text("half")
         raise KeyboardInterrupt
 
-    Path("out").mkdir()
-    Path("out/metrics.csv").write_text("whole")
+    assert runner.write_one(Path("out"), "metrics.csv", "whole")
     monkeypatch.setattr(runner, "execute", interrupt)
     assert compare() == 1
     assert {path.name: path.read_text() for path in Path("out").glob("[!.]*")} == {"metrics.csv": "whole"}
+
+
+def test_a_stop_leaves_a_table_that_settles_it(capsys):
+    table = clinic(0).drop(columns="pair").assign(died=np.arange(160) % 3 == 0)
+    table.loc[:9, "=1+1"] = 999
+    table.to_csv("clinic.csv", index=False)
+    assert compare() == 2
+    assert "--drop died --missing 999" in capsys.readouterr().err
+    assert [path.name for path in Path("out").glob("[!.]*")] == ["columns.csv"]
+    assert compare("--columns", "out/columns.csv", "--models", "logistic") == 0
+    assert "10 (coded 999)" in Path("out/report.html").read_text(encoding="utf-8")
+
+
+def test_a_chapter_stops_on_the_same_doubts(capsys):
+    clinic(0).assign(died=np.arange(160) % 3 == 0).to_csv("clinic.csv", index=False)
+    assert (
+        main(["run", "diabetes_pcvm", "-p", "data_file", "clinic.csv", "-p", "outcome", "fracture", "--out", "out"])
+        == 2
+    )
+    assert "-p columns" in capsys.readouterr().err
+    assert pd.read_csv("out/columns.csv", index_col="column").loc["died", "role"] == "ignored"
 
 
 def test_every_model_runs_under_a_cap_and_one_failure_spares_the_rest():

@@ -1,7 +1,8 @@
 """A user's own file: its outcome, the role of each column, and the rows that must stay together."""
 
 from fracturebook.cohort.choices import choose_models
-from fracturebook.cohort.loading import load_cohort
+from fracturebook.cohort.doubts import UnclearColumns
+from fracturebook.cohort.loading import load_cohort, load_for_chapter
 from fracturebook.cohort.second import load_second
 
-__all__ = ["choose_models", "load_cohort", "load_second"]
+__all__ = ["UnclearColumns", "choose_models", "load_cohort", "load_for_chapter", "load_second"]

@@ -9,11 +9,9 @@ from tableone import TableOne
 from fracturebook.cohort.loading import SMALLEST_COUNT, counted
 from fracturebook.data.cohort import Cohort
 from fracturebook.evaluation import prepared
-from fracturebook.models import ConditionalLogisticRegression, StepwiseLogisticRegression
 
 SIDES = ["Without the outcome", "With the outcome"]
 POOLED = "(rarer values)"
-MOST_TERMS = 100
 
 
 def disclosable(column: pd.Series, y: np.ndarray) -> pd.Series | None:
@@ -57,35 +55,6 @@ def table_one(cohort: Cohort) -> pd.DataFrame:
         for level, *cells in table.loc[key].itertuples():
             lines[f"{name}: {level}" if level else name], missing = [*cells, missing], ""
     return pd.DataFrame.from_dict(lines, orient="index", columns=[*SIDES, "Missing"])
-
-
-def odds_ratios(cohort: Cohort) -> tuple[pd.DataFrame, list[str]]:
-    """Mutually adjusted odds ratios from an unpenalised model, conditional for matched sets, with notes on any gaps."""
-    columns = {name: disclosable(column, cohort.y) for name, column in cohort.X.items()}
-    notes = [f"{name} is withheld: it has too few people in some group." for name in columns if columns[name] is None]
-    X = pd.DataFrame({name: column for name, column in columns.items() if column is not None})
-    numeric = X.select_dtypes("number").columns
-    for name in X.columns.difference(numeric):  # the commonest level is the reference, and fills gaps
-        order = X[name].value_counts().index
-        X[name] = pd.Categorical(X[name].fillna(order[0]), sorted(order) if len(order) == 2 else order)
-    X = X.fillna(X[numeric].median())
-    width = len(numeric) + sum(X[name].nunique() - 1 for name in X.columns.difference(numeric))
-    if not 0 < width <= min(MOST_TERMS, np.bincount(cohort.y).min() / 2):
-        return pd.DataFrame(), [*notes, "There are too many terms for the events, or none, so no model was fitted."]
-
-    if cohort.sets is None:
-        with warnings.catch_warnings(action="ignore"):  # separation shows as NaN, and is reported below
-            model = StepwiseLogisticRegression("none").fit(X, cohort.y)
-        table = model.summary().iloc[1:].reindex(model.encoding_.names)
-    else:
-        constant = X.columns[X.groupby(cohort.sets).nunique().max() == 1]
-        notes += [f"{name} is the same within every set." for name in constant]
-        try:
-            table = ConditionalLogisticRegression().fit(X.drop(columns=constant), cohort.y, cohort.sets).summary()
-        except ValueError as error:
-            return pd.DataFrame(), [*notes, f"No model could be fitted. {error}"]
-    failed = table.index[table["odds_ratio"].isna()]
-    return table.dropna(), notes + [f"{term} repeats other terms or separates the classes." for term in failed]
 
 
 def count_terms(cohort: Cohort) -> int:

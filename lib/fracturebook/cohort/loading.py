@@ -1,29 +1,36 @@
 """From a file to a cohort that is safe to cross-validate."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fracturebook.cohort import roles
+from fracturebook.cohort import contents, identifiers
+from fracturebook.cohort.columns import Column, named
+from fracturebook.cohort.doubts import UnclearColumns
+from fracturebook.cohort.guesses import Guesses
+from fracturebook.cohort.instructions import Instructions
 from fracturebook.cohort.linking import copies, link
-from fracturebook.cohort.outcome import FEWEST_EVENTS, encode_outcome, spelling
+from fracturebook.cohort.outcome import FEWEST_EVENTS, encode_outcome
 from fracturebook.data.cohort import Cohort
-from fracturebook.data.tables import read_columns
-from fracturebook.errors import InputError, unknown_name
+from fracturebook.data.tables import TableFile, read_columns
+from fracturebook.errors import InputError
+from fracturebook.metrics.labels import spelling
 
 SMALLEST_COUNT = 5
+MOST_CELLS = 200_000_000  # rows times indicators, which every model holds in memory
 
 
-def find_column(table: pd.DataFrame, name: str) -> str:
-    """The column of that name, whatever its letter case and spacing."""
-    if name in table:
-        return name
-    matches = [column for column in table if column.casefold() == " ".join(name.split()).casefold()]
-    if len(matches) != 1:
-        raise unknown_name("column", name, table.columns)
-    return matches[0]
+@dataclass(frozen=True)
+class UserCohort(Cohort):
+    """A cohort from a user's file. The index of `X` is each row's position in `table`."""
+
+    table: pd.DataFrame = field(default_factory=pd.DataFrame)  # every row and column, as read
+    columns: Sequence[Column] = ()
+    event: str = "1"
 
 
 def counted(count: int) -> str:
@@ -31,99 +38,166 @@ def counted(count: int) -> str:
     return f"{count:,}" if count >= SMALLEST_COUNT else "fewer than five"
 
 
-def rows_to_analyse(
-    table: pd.DataFrame, outcome: str, positive: str, strata: str
-) -> tuple[pd.DataFrame, np.ndarray, str, list[str]]:
-    """The rows that have an outcome and, if matched, an informative set; their outcome; the event; and notes."""
-    unknown, table = int(table[outcome].isna().sum()), table[table[outcome].notna()]
-    y, event = encode_outcome(table[outcome], positive)
-    notes = [f"The event is {outcome} = {event}."]
-    notes += [f"Rows with no outcome, left out: {counted(unknown)}."] * bool(unknown)
-    if strata:
-        if table[strata].isna().any():
-            raise InputError(f"Some rows have no matched set in {strata!r}. Fill in their set, or remove those rows.")
-        informative = pd.Series(y).groupby(table[strata].to_numpy()).transform("nunique").to_numpy() == 2
-        if table.loc[informative, strata].nunique() < FEWEST_EVENTS:
-            raise InputError(
-                f"Fewer than {FEWEST_EVENTS} sets in {strata!r} hold a case and a control. Is it the right column?"
-            )
-        if idle := int(np.sum(~informative)):
-            notes.append(f"Rows in sets with no case or no control, left out: {counted(idle)}.")
-        table, y = table[informative], y[informative]
-    return table, y, event, notes
-
-
 def load_cohort(
     path: str | Path,
-    outcome: str,
+    outcome: str = "",
     positive: str = "",
     *,
     strata: str = "",
     group: str = "",
     drop: Sequence[str] = (),
     keep: Sequence[str] = (),
+    predictors: Sequence[str] = (),
+    category: Sequence[str] = (),
+    number: Sequence[str] = (),
+    missing: Sequence[str] = (),
+    columns: str | Path = "",
     case_control: bool = False,
-) -> Cohort:
-    """Read a file, leave out the columns that would mislead a model, and find the rows that belong together.
+) -> UserCohort:
+    """Read a file, settle what each column is, and find the rows that belong together.
 
-    The cohort's `notes` say what was done, and its index is the row's position in the table.
+    Parameters
+    ----------
+    path : str or Path
+        A table that `read_table` can read.
+    outcome, positive : str
+        The column to predict, and its value that is the event if that is not plain.
+    strata, group : str
+        The column of matched sets, and one whose rows must stay in one fold.
+    drop, keep, predictors : list of str
+        Columns that are not predictors; that are; and that are the only ones.
+    category, number : list of str
+        Columns of these types.
+    missing : list of str
+        Codes for a missing value: "-9" in every column, or "smoker=-9" in one.
+    columns : str or Path
+        A columns.csv that says any of the above. The other arguments win over it.
+    case_control : bool
+        Whether people were sampled on their outcome.
+
+    Returns
+    -------
+    Cohort
+        Its `columns` say how each column was understood, and its `notes` what was done with the rows.
+
+    Raises
+    ------
+    InputError
+        Listing every doubt at once, where a wrong guess would change the answer. Its options are these arguments.
     """
-    table, faults = read_columns(path)
+    file = read_columns(path)
+    names = list(file.table)
+    said = Instructions(outcome, strata, group, drop, keep, predictors, category, number, missing, columns)
+    guesses = Guesses(file, said.cells(names), said.codes_everywhere(names))
+    outcome = _only("outcome", guesses)
     if not outcome:
-        raise InputError(f"Name the outcome column of {Path(path).name} with the parameter `outcome`.")
-    outcome, strata, group = (name and find_column(table, name) for name in (outcome, strata, group))
-    drop, keep = ([find_column(table, name) for name in names] for names in (drop, keep))
-    reserved = [name for name in (outcome, strata, group) if name]
-    if clash := [name for name in keep if name in (*reserved, *drop)] + [outcome] * (outcome in (strata, group)):
-        raise InputError(f"Column {clash[0]!r} has been given two roles. Give it one.")
+        raise InputError(f"Name the outcome column of {Path(path).name}, with --outcome or the parameter `outcome`.")
+    strata = _only("strata", guesses)
+    sets = file.table[strata] if strata else None
+    rows, y, event, notes = rows_to_analyse(guesses.values(outcome), positive, sets)
+    lines = guesses.columns(rows, y)
+    if guesses.doubts:
+        dropped = {value for doubt in guesses.doubts for flag, value in doubt.options if flag == "--drop"}
+        suggested = [replace(line, role="ignored") if line.name in dropped else line for line in lines]
+        raise UnclearColumns(Path(path).name, guesses.doubts, suggested)
+    cohort = assemble(Path(path).name, file, lines, rows, y, notes)
+    return replace(cohort, event=event, sampled_on_outcome=bool(strata) or case_control)
 
-    rows_read = len(table)
-    table, y, event, notes = rows_to_analyse(table, outcome, positive, strata)
 
-    predictors, people, joining = [], [], [name for name in (strata, group) if name]
-    for name in (name for name in table if name not in reserved):
-        column = table[name]
-        identifier = name not in keep and roles.is_identifier(column, y)
-        people += [name] if identifier and roles.names_people(column) else []
-        if (name in people and column.dropna().duplicated().any()) or roles.fixes_outcome(column, y):
-            joining.append(name)
-            notes.append(f"Rows with the same {name} stay in one fold.")
-        if name in drop:
-            reason = "you asked"
-        elif identifier:
-            reason = "it is an identifier"
-        elif name in faults:
-            raise InputError(faults[name])
-        else:
-            reason = roles.unusable(column) or ("" if name in keep else roles.gives_away(column, y)) or ""
-        if reason and name in keep:
-            raise InputError(f"Column {name!r} cannot be kept: {reason}. Recode it as numbers or a few categories.")
-        notes += [f"{name} is left out: {reason}."] if reason else []
-        predictors += [] if reason else [name]
-    if not predictors:
-        raise InputError(f"{Path(path).name} has no usable predictor. {' '.join(notes[1:])} Add or keep one.")
+def load_for_chapter(path: str | Path, outcome: str, positive: str = "", **options: Any) -> UserCohort:
+    """`load_cohort`, with a stop that speaks of a chapter's parameters, not of `compare`'s options."""
+    try:
+        return load_cohort(path, outcome, positive, **options)
+    except UnclearColumns as stop:
+        remedy = (
+            "Leave a column out with the parameter `drop`. To settle anything else, set the parameter `columns` to a "
+            "columns.csv. `fracturebook run` writes one that holds our suggestions."
+        )
+        raise UnclearColumns(stop.file, stop.doubts, stop.columns, remedy) from None
 
-    X = table[predictors]
+
+def _only(role: str, guesses: Guesses) -> str:
+    names = [name for name, cells in guesses.stated.items() if cells.get("role") == role]
+    if len(names) > 1:
+        raise InputError(f"Both {names[0]!r} and {names[1]!r} have the role {role}. Give it to one column.")
+    return names[0] if names else ""
+
+
+def rows_to_analyse(
+    outcome: pd.Series, positive: str, sets: pd.Series | None
+) -> tuple[pd.Index, np.ndarray, str, list[str]]:
+    """The rows that have an outcome and, if matched, an informative set; their outcome; the event; and notes."""
+    known = outcome.dropna()
+    y, event = encode_outcome(known, positive)
+    notes = [f"The event is {outcome.name} = {event}."]
+    if len(known) < len(outcome):
+        notes.append(f"Rows with no outcome, left out: {counted(len(outcome) - len(known))}.")
+    if sets is None:
+        return known.index, y, event, notes
+    sets = _complete(sets[known.index], "matched set")
+    informative = pd.Series(y).groupby(sets.to_numpy()).transform("nunique").to_numpy() == 2
+    if sets[informative].nunique() < FEWEST_EVENTS:
+        raise InputError(
+            f"Fewer than {FEWEST_EVENTS} sets in {sets.name!r} hold a case and a control. Is it the right column?"
+        )
+    if not informative.all():
+        notes.append(f"Rows in sets with no case or no control, left out: {counted(int(np.sum(~informative)))}.")
+    return known.index[informative], y[informative], event, notes
+
+
+def assemble(
+    name: str, file: TableFile, lines: Sequence[Column], rows: pd.Index, y: np.ndarray, notes: list[str]
+) -> UserCohort:
+    """The cohort that a settled table of columns describes."""
+    table = file.table.loc[rows]
+    X = _predictors(name, file, lines, table)
+    labels = {
+        line.name: _complete(contents.without_codes(table[line.name], line.missing_codes), line.role)
+        for line in lines
+        if line.role in ("group", "strata")
+    }
+    # With no column for people, a measurement that is the same at each visit may still show who they are.
+    telling = {} if named(lines, "group") else identifiers.shared_facts(X, X.assign(**{"(outcome)": y}))
+    if max(telling.values(), default=0) >= 3:  # equal BMIs can mean equal heights and weights, which is two
+        best = max(telling, key=telling.__getitem__)
+        labels[best] = X[best]
+    notes = [*notes, *(f"Rows with the same {column} stay in one fold." for column in labels)]
     twins = copies(X)
     if len(np.unique(twins)) < len(twins):
         notes.append("Copies of a record (every predictor equal) stay in one fold.")
-    groups = link([twins, *(table[name] for name in joining)])
+    groups = link([twins, *labels.values()])
     if min(len(np.unique(groups[y == side])) for side in (0, 1)) < FEWEST_EVENTS:
         raise InputError(
-            f"Once rows that share {' or '.join([*joining, 'every predictor'])} are joined, one class is in fewer than "
-            f"{FEWEST_EVENTS} groups, too few to cross-validate. Group by a finer column, or remove one from the file."
+            f"Once rows that share {' or '.join([*labels, 'every predictor'])} are joined, one class is in fewer than "
+            f"{FEWEST_EVENTS} groups, too few to cross-validate. Group by a finer column, or give that one another "
+            "role with --columns."
         )
-    sets = pd.factorize(table[strata])[0] if strata else None
-    return Cohort(
-        Path(path).name,
-        X,
-        y,
-        groups=groups,
-        sets=sets,
-        sampled_on_outcome=bool(strata) or case_control,
-        notes=notes,
-        event=event,
-        rows_read=rows_read,
-        identifiers=table[people],
-        outcome_values=tuple(sorted({spelling(value) for value in table[outcome].unique()})),
-    )
+    strata = named(lines, "strata")
+    sets = pd.factorize(table[strata[0]])[0] if strata else None
+    return UserCohort(name, X, y, groups=groups, sets=sets, notes=notes, table=file.table, columns=lines)
+
+
+def _predictors(name: str, file: TableFile, lines: Sequence[Column], table: pd.DataFrame) -> pd.DataFrame:
+    parts = [contents.predictor_values(table[line.name], line, file) for line in lines if line.role == "predictor"]
+    if not parts:
+        reasons = " ".join(f"{line.name}: {line.why.rstrip('.')}." for line in lines if line.role == "ignored")
+        raise InputError(f"{name} has no usable predictor. {reasons} Add one, or name one with --keep.")
+    X = pd.concat(parts, axis=1)
+    levels = X.select_dtypes(exclude="number").nunique()
+    if len(X) * levels.sum() > MOST_CELLS:
+        raise InputError(
+            f"The categories of {name} need more than {MOST_CELLS:,} cells, which is the limit. Merge rare values, or "
+            f"leave out {levels.idxmax()!r}, which has {levels.max():,}."
+        )
+    return X
+
+
+def _complete(labels: pd.Series, what: str) -> pd.Series:
+    """A blank label may mean "as above" or "unknown", and either way the row could end up apart from its fellows."""
+    if labels.isna().any():
+        what = {"strata": "matched set"}.get(what, what)
+        raise InputError(
+            f"Some rows have no {what}: {labels.name!r} is blank in {labels.isna().sum():,}, the first being row "
+            f"{labels.index[labels.isna()][0] + 1} under the header. Fill in every cell of it, or remove those rows."
+        )
+    return labels.map({label: spelling(label) for label in labels.unique()})

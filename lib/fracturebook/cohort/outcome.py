@@ -4,38 +4,23 @@ import numpy as np
 import pandas as pd
 
 from fracturebook.errors import InputError
+from fracturebook.metrics.labels import obvious_event, spelling
 
 FEWEST_EVENTS = 10
-NO = {"-", "0", "no", "n", "false", "negative", "neg", "control", "absent", "none", "nein", "non", "否", "无", "阴性"}
-YES = {"+", "1", "yes", "y", "true", "positive", "pos", "case", "present", "ja", "oui", "sí", "是", "有", "阳性"}
-
-
-def spelling(value: object) -> str:
-    """One spelling for 1, 1.0 and "1", and for Yes and YES."""
-    return str(value).strip().casefold().removesuffix(".0")
-
-
-def obvious_event(values: list[str]) -> str | None:
-    """Of two spellings, the one that plainly means yes. A 1 beside a 2 does not: surveys code both ways."""
-    for other, event in (values, values[::-1]):
-        if (other in NO and event in YES) or other == "control" or event == "case":
-            return event
-        if other in (f"no {event}", f"non-{event}", f"not {event}") or (other == "-1" and event == "1"):
-            return event
-    return None
 
 
 def encode_outcome(column: pd.Series, positive: str = "") -> tuple[np.ndarray, str]:
     """The outcome as 0 and 1, and the value taken as the event."""
     spelt = column.map({value: spelling(value) for value in column.unique()})
-    values, name = sorted(spelt.unique()), column.name
+    values = sorted(spelt.unique())
+    name = column.name
     if len(values) < 2:
         raise InputError(f"Outcome {name!r} has one class only. It needs people with and without the event.")
     if len(values) > 2:
         shown = f" ({', '.join(values)})" if len(values) <= 6 else ""
         raise InputError(
-            f"Outcome {name!r} has {len(values)} values{shown}. Recode it to two, leave unknowns empty, and delete any "
-            "row of totals."
+            f"Outcome {name!r} has {len(values)} values{shown}. Recode it to two, leave unknowns empty or name their "
+            "code with --missing, and delete any row of totals."
         )
     event = spelling(positive) if positive else obvious_event(values)
     if event not in values:

@@ -27,11 +27,6 @@ class Cohort:
     sampled_on_outcome: bool = False  # if so, its prevalence is no population's
     whole: bool = True  # a part of a paper's cohort cannot test the paper's numbers
     notes: list[str] = field(default_factory=list)
-    # Of a user's file: its rows, analysed or not; its outcome's two values and the event's; who each row is.
-    rows_read: int = 0
-    outcome_values: tuple[str, ...] = ()
-    event: str = "1"
-    identifiers: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def __post_init__(self) -> None:
         if self.groups is None:

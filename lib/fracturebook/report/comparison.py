@@ -24,7 +24,7 @@ def write_metrics(estimates: pd.DataFrame, failures: Mapping[str, str], path: Pa
     write_csv(table.reindex(columns=order).reset_index(), path)
 
 
-def write_predictions(cohort: Cohort, risks: pd.DataFrame, path: Path) -> None:
+def write_predictions(cohort: Cohort, rows_read: int, risks: pd.DataFrame, path: Path) -> None:
     """A line for each row of the input, counted from 1 below the header. A row that was not analysed is blank."""
-    table = risks.set_axis(cohort.X.index).assign(outcome=cohort.y).reindex(range(cohort.rows_read))
+    table = risks.set_axis(cohort.X.index).assign(outcome=cohort.y).reindex(range(rows_read))
     write_csv(table.set_axis(pd.Index(table.index + 1, name="row")).reset_index(), path)
