@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 import shutil
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,9 @@ from fracturebook.errors import InputError, RunError
 from fracturebook.paths import HOME
 
 PATIENCE_SECONDS = 5
+ATTEMPTS = 3
+BACK_OFF_SECONDS = 0.5
+BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
 
 log = logging.getLogger(__name__)
 
@@ -68,16 +72,8 @@ def fetch(mirror: Path | None = None) -> None:
         raise InputError(f"{mirror} is not a folder. Give --from the folder that holds the data files.")
     wanted = [source for source in catalogue() if not source.is_intact()]
     failures: dict[str, list[str]] = {}
-    for number, source in enumerate(wanted, start=1):
-        log.info("Fetching %s (%d of %d)", source.file, number, len(wanted))
-        try:
-            _retrieve(source, mirror)
-        except (requests.ConnectionError, requests.Timeout):
-            cause = "the server could not be reached; check the network, or copy the files with `fetch --from DIR`"
-            failures[cause] = [later.file for later in wanted[number - 1 :]]
-            break  # every other file would wait as long
-        except (ValueError, OSError) as error:
-            failures.setdefault(_cause(error), []).append(source.file)
+    for source, error in _retrieve_all(wanted, mirror).items():
+        failures.setdefault(_cause(error), []).append(source.file)
     if failures:
         lines = [
             f"Could not fetch {files[0]}{f' and {len(files) - 1} more' if files[1:] else ''}: {cause}."
@@ -86,8 +82,41 @@ def fetch(mirror: Path | None = None) -> None:
         raise RunError("\n".join(lines))
 
 
+def _retrieve_all(wanted: list[Source], mirror: Path | None) -> dict[Source, Exception]:
+    """Try each file, then go round again for those that may yet come. Returns each missing file's last error."""
+    errors: dict[Source, Exception] = {}
+    unanswered = 0
+    for attempt in range(ATTEMPTS):
+        if wanted:
+            time.sleep(BACK_OFF_SECONDS * attempt)
+        for number, source in enumerate(wanted, start=1):
+            log.info("Fetching %s%s (%d of %d)", source.file, " again" if attempt else "", number, len(wanted))
+            try:
+                _retrieve(source, mirror)
+            except (ValueError, OSError) as error:
+                errors[source] = error
+                unanswered = unanswered + 1 if _is_silence(error) or _is_certificate(error) else 0
+                if unanswered == ATTEMPTS:  # the fault is not one file's, and every other would wait as long
+                    return errors | dict.fromkeys(wanted[number:], error)
+                time.sleep(BACK_OFF_SECONDS * unanswered)
+            else:
+                errors.pop(source, None)
+                unanswered = 0
+        wanted = [source for source, error in errors.items() if _may_pass(error) and not mirror]
+    return errors
+
+
 def _retrieve(source: Source, mirror: Path | None) -> None:
     import pooch  # here, because importing it inside a notebook prints a warning about progress bars
+
+    def download(origin: str, target: str, _: object) -> None:
+        Path(target).unlink()  # pooch made it for its owner alone; a new file follows the umask
+        if mirror:
+            shutil.copyfile(origin, target)
+            return
+        with requests.get(origin, stream=True, timeout=PATIENCE_SECONDS) as answer, Path(target).open("wb") as file:
+            answer.raise_for_status()
+            file.writelines(answer.iter_content(2**16))
 
     pooch.get_logger().setLevel(logging.ERROR)
     # pooch writes to a temporary name and renames it only once the checksum is right.
@@ -97,19 +126,41 @@ def _retrieve(source: Source, mirror: Path | None) -> None:
         source.sha256,
         fname=source.path.name,
         path=source.path.parent,
-        downloader=(lambda origin, target, _: shutil.copyfile(origin, target))
-        if mirror
-        else pooch.HTTPDownloader(timeout=PATIENCE_SECONDS),
+        downloader=download,
     )
 
 
+def _is_certificate(error: Exception) -> bool:
+    return isinstance(error, requests.RequestException) and "CERTIFICATE_VERIFY_FAILED" in str(error)
+
+
+def _is_silence(error: Exception) -> bool:
+    """Whether no server answered. requests attaches no request to a stall in the middle of a file."""
+    return isinstance(error, requests.ConnectionError | requests.Timeout) and error.request is not None
+
+
+def _may_pass(error: Exception) -> bool:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code in BUSY_STATUSES
+    return isinstance(error, requests.RequestException | ValueError) and not _is_certificate(error)
+
+
 def _cause(error: Exception) -> str:
+    if _is_certificate(error):
+        return (
+            "the server's certificate could not be verified; if your network inspects HTTPS, set REQUESTS_CA_BUNDLE to "
+            "your organisation's certificate file, or else check the computer's date, or use `fetch --from DIR`"
+        )
+    if _is_silence(error):
+        return "the server could not be reached; check the network, or copy the files with `fetch --from DIR`"
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"the server answered {error.response.status_code}; try later, or use `fetch --from DIR`"
     if isinstance(error, requests.RequestException):
-        return "the connection was cut; run `fracturebook fetch` again"
+        return "the connection stalled or was cut; run `fracturebook fetch` again"
     if isinstance(error, FileNotFoundError):
         return "it is not in that folder; check --from"
-    if isinstance(error, OSError):
+    if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror} in {cache_folder()}; set FRACTUREBOOK_DATA to a folder that you can write to"
+    if isinstance(error, OSError):
+        return str(error)  # such as REQUESTS_CA_BUNDLE naming no file
     return "its checksum is wrong, so it was discarded; try again, or copy a good one with `fetch --from DIR`"
