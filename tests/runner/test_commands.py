@@ -3,6 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from fracturebook import cohort, commands, runner
 from fracturebook.cli import main
 from fracturebook.runner import Book
 
@@ -12,7 +13,7 @@ def test_build_caches_and_a_failure_keeps_the_last_good_book(home, capsys):
     assert "toy: Real people" in capsys.readouterr().out
     assert pd.read_csv("_build/results.csv")["ours"].tolist() == [10]
     assert pd.read_csv("_build/claims.csv")["fair_test"].tolist() == ["supported"]
-    front = Path("_build/html/book/index.html").read_text()
+    front = Path("_build/html/book/index.html").read_text(encoding="utf-8")
     assert "toy.html#fb-sizes" in front
 
     (home / "book/index.md").write_text("# Front\n\n[Dead](nowhere.md)\n")
@@ -25,16 +26,17 @@ def test_build_caches_and_a_failure_keeps_the_last_good_book(home, capsys):
         script.write("1 / 0\n")
     assert main(["build"]) == 1
     assert "toy failed with ZeroDivisionError" in capsys.readouterr().err
-    assert Path("_build/html/book/index.html").read_text() == front
+    assert Path("_build/html/book/index.html").read_text(encoding="utf-8") == front
     assert main(["run", "toy", "--out", "_build"]) == 2
 
 
 def test_run_converts_and_lists_its_parameters(home):
-    assert main(["run", "toy", "-p", "size", "7", "-p", "double", "false", "--out", "mine"]) == 0
-    assert pd.read_csv("mine/results.csv")["ours"].tolist() == [7]
-    page = Path("mine/html/index.html").read_text()
+    out = Path("{my} 100%s [a-z] {0 $HOME")
+    assert main(["run", "toy", "-p", "size", "7", "-p", "double", "false", "--out", str(out)]) == 0
+    assert pd.read_csv(out / "results.csv")["ours"].tolist() == [7]
+    page = (out / "html/index.html").read_text(encoding="utf-8")
     assert "differs from its profile: <code>size = 7</code>." in page
-    assert str(home.parent) not in page + Path("mine/toy.ipynb").read_text()
+    assert str(home.parent) not in page + (out / "toy.ipynb").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -54,10 +56,16 @@ def test_bad_usage_is_refused_before_anything_runs(home, capsys, arguments, mess
     assert not Path("_build").exists()
 
 
-def test_a_folder_of_the_users_own_is_not_replaced(home):
+@pytest.mark.parametrize("command", [["build", "--fetch"], ["run", "toy"]])
+def test_a_sphinx_site_of_the_users_own_is_refused_before_any_work(home, monkeypatch, capsys, command):
+    monkeypatch.delattr(commands, "fetch")
     Path("site/html").mkdir(parents=True)
     Path("site/html/thesis.html").touch()
-    assert main(["build", "--out", "site"]) == 2
+    Path("site/html/.buildinfo").touch()
+    assert main([*command, "--out", "site"]) == 2
+    printed = capsys.readouterr()
+    assert "thesis.html" in printed.err
+    assert not printed.out
     assert Path("site/html/thesis.html").exists()
 
 
@@ -68,3 +76,17 @@ def test_the_fingerprint_follows_the_data(home):
     (home / "data").mkdir()
     (home / "data/numbers.csv").write_text("1")
     assert book.fingerprint([]) != before
+
+
+def test_a_run_on_the_users_rows_is_kept_out_of_git_from_its_start(home, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    script = home / "notebooks/toy.py"
+    script.write_text(script.read_text().replace("double: bool", 'data_file: str = ""\ndouble: bool'))
+    monkeypatch.setattr(cohort, "load_cohort", lambda *_, **__: None)
+    monkeypatch.setattr(runner, "execute", interrupt)
+    assert main(["run", "toy", "--out", "."]) == 1
+    assert not Path(".gitignore").exists()
+    assert main(["run", "toy", "-p", "data_file", "rows.csv", "--out", "."]) == 1
+    assert {"/toy.ipynb", "/html"} <= set(Path(".gitignore").read_text().splitlines())

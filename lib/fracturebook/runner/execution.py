@@ -20,6 +20,7 @@ from fracturebook.runner.kernels import Kernel
 Attempt = Future[tuple[NotebookNode, float]]
 
 log = logging.getLogger(__name__)
+logging.getLogger("papermill").addHandler(logging.NullHandler())  # it would report a kernel that we ended as dead
 
 
 def execute(job: Job, destination: Path) -> NotebookNode:
