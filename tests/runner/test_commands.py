@@ -84,7 +84,7 @@ def test_a_run_on_the_users_rows_is_kept_out_of_git_from_its_start(home, monkeyp
 
     script = home / "notebooks/toy.py"
     script.write_text(script.read_text().replace("double: bool", 'data_file: str = ""\ndouble: bool'))
-    monkeypatch.setattr(cohort, "load_cohort", lambda *_, **__: None)
+    monkeypatch.setattr(cohort, "load_for_chapter", lambda *_, **__: None)
     monkeypatch.setattr(runner, "execute", interrupt)
     assert main(["run", "toy", "--out", "."]) == 1
     assert not Path(".gitignore").exists()
