@@ -1,6 +1,7 @@
 """The command line: parses arguments and prints. Imports are lazy so that --help is instant."""
 
 import argparse
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -64,6 +65,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = vars(_parser().parse_args(argv))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it cannot print every file's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     progress = logging.getLogger("fracturebook")
     progress.handlers = [Progress(sys.stdout)]
     progress.setLevel(logging.INFO)

@@ -1,5 +1,4 @@
 import os
-import signal
 import socket
 
 import numpy as np
@@ -22,7 +21,7 @@ def test_a_cluster_gives_the_local_numbers_when_a_worker_is_killed(tmp_path):
     def kill_the_first_worker(X):
         if os.getpid() != here and not marker.exists():
             marker.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)
         return X
 
     X = np.random.default_rng(0).normal(size=(2000, 5))

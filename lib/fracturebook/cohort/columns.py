@@ -1,6 +1,5 @@
 """The one table that says what each column of a user's file is, and its form on disk, columns.csv."""
 
-import csv
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from fracturebook.data.tables import read_text_cells
 from fracturebook.errors import InputError, unknown_name
 
 ROLES = ("predictor", "outcome", "identifier", "group", "strata", "time", "competing", "score", "ignored")
@@ -55,7 +55,7 @@ def read_stated(path: str | Path, names: Iterable[str]) -> dict[str, dict[str, A
 
     An empty role or type is left for us to guess. An empty `missing_codes` says that there are none.
     """
-    table = _read_words(Path(path).expanduser()).rename(columns=lambda header: "_".join(header.casefold().split()))
+    table = read_text_cells(path).rename(columns=lambda header: "_".join(header.casefold().split()))
     table = table.map(lambda cell: cell.strip().removeprefix("'"))  # the mark that keeps a formula as text
     stated: dict[str, dict[str, Any]] = {}
     try:
@@ -71,16 +71,6 @@ def read_stated(path: str | Path, names: Iterable[str]) -> dict[str, dict[str, A
     except InputError as error:
         raise InputError(f"In {Path(path).name}: {error}") from None
     return stated
-
-
-def _read_words(path: Path) -> pd.DataFrame:
-    """Every cell as text. `read_table` would take the column named Na for a missing value."""
-    try:
-        return pd.read_csv(path, sep=None, engine="python", dtype=str, na_filter=False, encoding="utf-8-sig").fillna("")
-    except FileNotFoundError:
-        raise InputError(f"There is no file {path}. Check the path.") from None
-    except (ValueError, csv.Error) as error:
-        raise InputError(f"{path.name} cannot be read ({error}). Save it as CSV UTF-8.") from None
 
 
 def _filled_cells(line: dict[Any, str]) -> dict[str, Any]:

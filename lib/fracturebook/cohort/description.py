@@ -37,7 +37,7 @@ def table_one(cohort: Cohort) -> pd.DataFrame:
     shown = {f"v{n}": disclosable(column, cohort.y) for n, (_, column) in enumerate(cohort.X.items())}
     data = pd.DataFrame({key: column for key, column in shown.items() if column is not None}, index=cohort.X.index)
     numeric = list(data.select_dtypes("number"))
-    lines = {"People": [*map(counted, np.bincount(cohort.y)), ""]}
+    lines = {"People": [*map(counted, np.bincount(cohort.y).tolist()), ""]}
     if len(data.columns):
         kinds = {"columns": list(data), "continuous": numeric, "nonnormal": numeric}
         layout = dict.fromkeys(["missing", "overall", "label_suffix", "include_null"], False)

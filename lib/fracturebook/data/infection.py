@@ -28,7 +28,7 @@ def simulate(seed: int, separation: float, traits: int = 10, spread: float = 1.3
     sizes = counts.loc[list(AGES), ["Controls", "Cases"]].astype(int).to_numpy()
     y = np.repeat(np.resize([0, 1], sizes.size), sizes.ravel())
     youngest, oldest = np.repeat(list(AGES.values()), sizes.sum(axis=1), axis=0).T
-    people = {"Age": generator.integers(youngest, oldest, endpoint=True)}
+    people: dict[str, np.ndarray] = {"Age": np.asarray(generator.integers(youngest, oldest, endpoint=True))}
 
     hidden = generator.normal(separation / np.sqrt(traits) * (y - 0.5), np.where(y, spread, 1), (traits, len(y)))
     for family, (count, measured) in FAMILIES.items():

@@ -17,7 +17,7 @@ from fracturebook.metrics.calibration import log_odds
 from fracturebook.metrics.checks import group_codes
 from fracturebook.metrics.likelihood import fit_logistic
 from fracturebook.metrics.matched import concordant_pairs
-from fracturebook.metrics.roc import _placements
+from fracturebook.metrics.roc import placement_values
 
 
 class Estimate(NamedTuple):
@@ -59,7 +59,7 @@ class Scorer:
         return measures[measure](np.asarray(risk, dtype=float))
 
     def _auc(self, risk: np.ndarray) -> Estimate:
-        placements = _placements(self.y == 1, risk)
+        placements = placement_values(self.y == 1, risk)
         cases = _mean(placements, self.y == 1)
         return Estimate(cases.value, cases.influence + _mean(placements, self.y == 0).influence)
 

@@ -33,13 +33,13 @@ def auc(y: ArrayLike, score: ArrayLike) -> float:
     0.75
     """
     event = events(y)
-    return float(_placements(event, score)[event].mean())
+    return float(placement_values(event, score)[event].mean())
 
 
 def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> AucInterval:
     """The AUC with DeLong's confidence interval."""
     event = events(y)
-    area, error = _mean_and_error(event, _placements(event, score))
+    area, error = _mean_and_error(event, placement_values(event, score))
     margin = normal_quantile(level) * error
     return AucInterval(area, max(area - margin, 0.0), min(area + margin, 1.0))
 
@@ -47,7 +47,7 @@ def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> AucInte
 def compare_auc(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> AucComparison:
     """DeLong's paired test of two scores on the same people. `z` is positive when `a` has the higher AUC."""
     event = events(y)
-    difference, error = _mean_and_error(event, _placements(event, a) - _placements(event, b))
+    difference, error = _mean_and_error(event, placement_values(event, a) - placement_values(event, b))
     z = difference / error if error else (np.inf * np.sign(difference) if difference else 0.0)
     return AucComparison(float(z), float(2 * ndtr(-abs(z))))
 
@@ -79,7 +79,7 @@ def _tally(event: np.ndarray, score: ArrayLike) -> tuple[np.ndarray, np.ndarray,
     return levels, place, cases, np.bincount(place) - cases
 
 
-def _placements(event: np.ndarray, score: ArrayLike) -> np.ndarray:
+def placement_values(event: np.ndarray, score: ArrayLike) -> np.ndarray:
     """For each person, the share of the other class that the score ranks on the right side of them."""
     _, place, cases, controls = _tally(event, score)
     controls_below = (controls.cumsum() - controls / 2) / controls.sum()

@@ -44,7 +44,7 @@ class MatchedSets:
     def derivatives(self, coef: np.ndarray) -> Derivatives:
         parts = [_one_case(block, coef) if count == 1 else _several(block, count, coef) for count, block in self.blocks]
         value, gradient, information = (np.add.reduce(part) for part in zip(*parts, strict=True))
-        return value, gradient, information
+        return float(value), gradient, information
 
     def fit(self, ridge: np.ndarray | None = None, max_iter: int = 100) -> Maximum:
         def penalised(coef: np.ndarray) -> Derivatives:

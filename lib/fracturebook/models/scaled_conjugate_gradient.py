@@ -29,7 +29,7 @@ def minimise(
         active, weights, error, gradient, validation, direction, lambdas, failures = (part[going] for part in state)
 
         length = np.vecdot(direction, direction)  # squared
-        probe = sigma / np.sqrt(length)
+        probe = np.asarray(sigma / np.sqrt(length))
         curvature = np.vecdot(direction, objective(weights + probe[:, None] * direction, active)[1] - gradient) / probe
         lambdas = np.where(curvature + lambdas * length <= 0, -2 * curvature / length, lambdas)
         curvature += lambdas * length

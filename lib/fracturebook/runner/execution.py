@@ -82,7 +82,7 @@ def _run(job: Job, kernel: Kernel, show_bar: bool) -> tuple[NotebookNode, float]
 
     start = time.monotonic()
     try:
-        with closing(ensure_event_loop()), kernel.manager() as manager:
+        with closing(ensure_event_loop(prefer_selector_loop=True)), kernel.manager() as manager:
             notebook = papermill.execute_notebook(
                 job.notebook,  # papermill is given no path, because it would read one as a template
                 None,
@@ -97,6 +97,8 @@ def _run(job: Job, kernel: Kernel, show_bar: bool) -> tuple[NotebookNode, float]
     except papermill.PapermillExecutionError as error:
         if error.ename == InputError.__name__:
             raise InputError(error.evalue) from None
+        if error.ename == "XGBoostError" and "could not be loaded" in error.evalue:
+            raise RunError("xgboost needs OpenMP. On macOS, run `brew install libomp`.") from None
         raise RunError(
             f"{job.name} failed with {error.ename}: {error.evalue}\nMend this cell, or the parameters that it "
             f"uses:\n{error.source}"

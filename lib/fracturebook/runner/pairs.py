@@ -75,7 +75,7 @@ def sync(path: Path) -> None:
     notebook.metadata.get("jupytext", {}).pop("text_representation", None)
     for suffix, text_format in ((".ipynb", "ipynb"), (".py", "py:percent")):
         draft = path.with_suffix(".draft")
-        draft.write_text(jupytext.writes(notebook, text_format).rstrip("\n") + "\n", encoding="utf-8")
+        draft.write_text(jupytext.writes(notebook, text_format).rstrip("\n") + "\n", encoding="utf-8", newline="\n")
         draft.replace(path.with_suffix(suffix))
     read_pair(path)  # forgets the older agreement
 
