@@ -79,7 +79,15 @@ from xgboost import XGBClassifier
 
 from fracturebook.cohort import load_for_chapter, understanding
 from fracturebook.data import assumptions, claims, nhanes, public, published_table
-from fracturebook.evaluation import BASE_RATE, USUAL, cross_validate, held_out_summary, make_folds, prepared, repeat
+from fracturebook.evaluation import (
+    BASE_RATE,
+    STANDARD_MEASURES,
+    cross_validate,
+    held_out_summary,
+    make_folds,
+    prepared,
+    repeat,
+)
 from fracturebook.metrics import auc, auc_interval, hosmer_lemeshow, prior_correction
 from fracturebook.models import (
     OneSidedUndersampler,
@@ -408,7 +416,7 @@ if basics := age_and_sex(insured.X.columns):
 fair = cross_validate(contenders, insured.X, insured.y, insured.groups, n_repeats=cv_repeats, seed=seed)
 
 # %% tags=["setup"]
-summary = fair.summary([*USUAL, *["Net benefit"] * (not insured.sampled_on_outcome)])
+summary = fair.summary([*STANDARD_MEASURES, *["Net benefit"] * (not insured.sampled_on_outcome)])
 chapter.table(
     "Undersampling",
     summary,
@@ -475,7 +483,7 @@ for cohort in cohorts:
 # %% tags=["setup"]
 for cohort, result in zip(cohorts, real, strict=True):
     say(cohort.describe())
-    measures = [*USUAL, *["Net benefit"] * (not cohort.sampled_on_outcome)]
+    measures = [*STANDARD_MEASURES, *["Net benefit"] * (not cohort.sampled_on_outcome)]
     chapter.table(cohort.name, result.summary(measures), "All three are undersampled and corrected.", cohort)
     chapter.table(
         f"{cohort.name}: differences", result.compare("Logistic"), "AUC less that of logistic regression.", cohort

@@ -59,7 +59,7 @@ from fracturebook.cohort.choices import MODELS
 from fracturebook.cohort.columns import as_table
 from fracturebook.cohort.models import build_models
 from fracturebook.data.cohort import literal
-from fracturebook.evaluation import BASE_RATE, USUAL
+from fracturebook.evaluation import BASE_RATE, STANDARD_MEASURES
 from fracturebook.evaluation.cluster import cluster
 from fracturebook.paths import HOME
 from fracturebook.report import Chapter, comparison, figures, records, say
@@ -135,7 +135,7 @@ def plain_answer(gains):
     )
 
 
-measures = [*USUAL, *["Net benefit"] * (not cohort.sampled_on_outcome)]
+measures = [*STANDARD_MEASURES, *["Net benefit"] * (not cohort.sampled_on_outcome)]
 summary = result.summary(measures)
 gains = result.compare(reference) if reference in result.predictions else None
 areas = summary.xs("AUC", level="measure")

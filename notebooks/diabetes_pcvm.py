@@ -79,7 +79,15 @@ from xgboost import XGBClassifier
 
 from fracturebook.cohort import load_for_chapter, understanding
 from fracturebook.data import assumptions, diabetes, nhanes, public, published, published_table
-from fracturebook.evaluation import BASE_RATE, USUAL, cross_validate, fit_for_risk, make_folds, prepared, repeat
+from fracturebook.evaluation import (
+    BASE_RATE,
+    STANDARD_MEASURES,
+    cross_validate,
+    fit_for_risk,
+    make_folds,
+    prepared,
+    repeat,
+)
 from fracturebook.metrics import auc
 from fracturebook.models import PCVMClassifier
 from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say
@@ -352,7 +360,7 @@ fair = fair_test(patients, cv_repeats)
 calls = fair.summary(["Accuracy", "Weighted F1", "Recall", "Average precision"])
 chapter.table("One task for all", calls, "Fracture or not. Compare each F1 with that of no predictors.")
 caption = f"Means over folds. Any net benefit is at a risk of {fair.threshold:.0%}, the share with a fracture."
-risks = fair.summary([*USUAL, *["Net benefit"] * (not patients.sampled_on_outcome)])
+risks = fair.summary([*STANDARD_MEASURES, *["Net benefit"] * (not patients.sampled_on_outcome)])
 chapter.table("Ranking and calibration", risks, caption)
 auc_gaps = fair.compare("PCVM")
 chapter.table("Against PCVM", auc_gaps, "Each model's AUC less PCVM's. A positive number favours the other model.")
@@ -444,7 +452,7 @@ instead = "In its place: Pima women, whose outcome is diabetes at the same exami
 people = (nhanes.diabetes() if chapter.needs("nhanes", "NHANES", instead) else public.pima()).sample(rows, seed)
 real = fair_test(people, 1)
 say(people.describe())
-chapter.table("Real people", real.summary([*USUAL, "Net benefit"]), "The same fair test.", on=people)
+chapter.table("Real people", real.summary([*STANDARD_MEASURES, "Net benefit"]), "The same fair test.", on=people)
 real_calls = real.summary(["Weighted F1", "Recall", "Average precision"])
 chapter.table("Real people, yes or no", real_calls, "Calls at a risk of 0.5, and average precision.", on=people)
 chapter.table("Real people, against PCVM", real.compare("PCVM"), "Each model's AUC less PCVM's.", on=people)

@@ -9,7 +9,7 @@ def test_the_difference_and_its_interval_follow_from_rs_test(r_roc):
     table, expected = r_roc
     risks = table[["a", "b"]].rank(pct=True)
     gap = expected["auc"] - expected["auc_b"]
-    margin = 1.96 * gap / expected["z"]
+    margin = 1.959964 * gap / expected["z"]
     line = held_out_summary(table["y"].to_numpy(), risks, "b").loc["a", "AUC difference"]
     assert line.tolist() == pytest.approx([gap, gap - margin, gap + margin, expected["p_value"]], abs=1e-6)
 
@@ -26,4 +26,7 @@ def test_repeated_patients_do_not_narrow_the_intervals(r_roc):
     y, risks, rows = table["y"].to_numpy(), table[["a", "b"]].rank(pct=True), np.repeat(table.index, 4)
     once = held_out_summary(y, risks, "b", 0.2).iloc[:, :3]
     repeated = held_out_summary(y[rows], risks.iloc[rows], "b", 0.2, groups=rows).iloc[:, :3]
-    assert repeated.to_numpy() == pytest.approx(once.to_numpy(), abs=2e-3)
+    assert repeated["ours"].tolist() == pytest.approx(once["ours"].tolist())
+    assert (repeated["high"] - repeated["low"]).tolist() == pytest.approx(
+        (once["high"] - once["low"]).tolist(), rel=0.04
+    )

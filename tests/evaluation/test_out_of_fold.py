@@ -4,13 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
+from fracturebook.data import Cohort
 from fracturebook.evaluation import BASE_RATE, cross_validate, prepared, repeat
+from fracturebook.evaluation.answers import answer
+from fracturebook.metrics import auc_interval
 from fracturebook.models import ConditionalLogisticRegression, StepwiseLogisticRegression
 
 
@@ -35,9 +39,15 @@ def test_risks_and_the_corrected_interval_against_scikit_learn():
     expected = cross_val_predict(LogisticRegression(), X, y, cv=result.folds[:5], method="predict_proba")[:, 1]
     assert result.risks["m"].to_numpy() == pytest.approx(expected)
     areas = cross_val_score(LogisticRegression(), X, y, cv=result.folds, scoring="roc_auc")
-    margin = stats.t.ppf(0.975, 9) * areas.std(ddof=1) * np.sqrt(1 / 10 + 1 / 4)
+    of_folds = [
+        ((area.high - area.low) / 2 / 1.96) ** 2
+        for area in (
+            auc_interval(y[test], risk) for (_, test), risk in zip(result.folds, result.predictions["m"], strict=True)
+        )
+    ]
+    margin = stats.t.ppf(0.975, y.sum() - 1) * np.sqrt(1.75 * np.mean(of_folds) / 5)
     summary = result.summary()
-    assert summary.loc["m", "AUC"].tolist() == pytest.approx(areas.mean() + np.array([0, -margin, margin]))
+    assert summary.loc["m", "AUC"].tolist() == pytest.approx(areas.mean() + np.array([0, -margin, margin]), abs=3e-3)
     assert summary.loc[(BASE_RATE, "Brier score"), "ours"] == pytest.approx(y.mean() * (1 - y.mean()), abs=1e-3)
 
 
@@ -92,3 +102,50 @@ def test_workers_obey_the_callers_warning_filters():
     with warnings.catch_warnings(action="error"):
         result = cross_validate({"split": StepwiseLogisticRegression()}, X, y, n_jobs=2, keep_going=True)
     assert "Separation" in result.failures["split"]
+
+
+@pytest.mark.parametrize(
+    ("gain", "high", "p_value", "expected"),
+    [
+        (0.05, 0.08, 0.01, "better"),
+        (-0.05, -0.02, 0.01, "worse"),
+        (0.005, 0.019, 0.5, "no useful gain"),
+        (-0.01, 0.021, 0.5, "cannot tell"),
+        (0.03, 0.059, 0.2, "cannot tell"),
+        (np.nan, np.nan, np.nan, "cannot tell"),
+    ],
+)
+def test_the_four_answers(gain, high, p_value, expected):
+    assert answer(gain, high, p_value) == expected
+
+
+@pytest.mark.parametrize("measure", ["AUC", "Brier score", "Net benefit"])
+def test_better_means_better_whichever_way_a_measure_runs(measure):
+    models = {"real": GaussianNB(), "twin": GaussianNB(), "blind": DummyClassifier()}
+    result = cross_validate(models, *cohort(0, 2, 400), n_jobs=1)
+    assert result.compare("real", measure)["answer"].tolist() == ["no useful gain", "worse"]
+    assert result.compare("blind", measure, rivals=["real"])["answer"].tolist() == ["better"]
+
+
+def test_a_named_contrast_is_not_corrected():
+    models = {"reference": LogisticRegression(), "weak": KNeighborsClassifier(1), "twin": LogisticRegression()}
+    result = cross_validate(models, *cohort(1), n_jobs=1)
+    among_two, alone = (result.compare("reference", rivals=rivals).iloc[0] for rivals in (None, ["weak"]))
+    assert among_two["p_value"] == pytest.approx(2 * alone["p_value"])
+    assert alone["detectable"] == pytest.approx((1.960 + 0.842) * alone["standard_error"], rel=1e-3)
+
+
+def test_copies_of_everyone_do_not_narrow_an_interval():
+    X, y = cohort(4, size=600)
+    rows = np.repeat(np.arange(600), 3)
+    once = cross_validate({"m": GaussianNB()}, X, y, n_jobs=1).summary(["AUC"]).loc["m", "AUC"]
+    thrice = cross_validate({"m": GaussianNB()}, X[rows], y[rows], rows, n_jobs=1).summary(["AUC"]).loc["m", "AUC"]
+    assert thrice.tolist() == pytest.approx(once.tolist(), abs=2e-3)
+
+
+def test_a_cohort_brings_its_groups_and_its_sampling():
+    X, y = cohort(5)
+    people = Cohort("", pd.DataFrame(X), y, groups=np.arange(200) // 2, sampled_on_outcome=True)
+    result = cross_validate({"m": GaussianNB()}, people, n_jobs=1)
+    assert result.risks.equals(cross_validate({"m": GaussianNB()}, people.X, y, people.groups, n_jobs=1).risks)
+    assert "Net benefit" not in result.measures

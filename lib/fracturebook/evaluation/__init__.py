@@ -1,7 +1,8 @@
 """The one fair protocol: every learned step inside the folds, and a model with no predictors beside the rest."""
 
-from fracturebook.evaluation.held_out import held_out_summary, validate
-from fracturebook.evaluation.out_of_fold import USUAL, OutOfFold, cross_validate
+from fracturebook.evaluation.cross_validation import cross_validate
+from fracturebook.evaluation.held_out import held_out, held_out_summary, validate
+from fracturebook.evaluation.out_of_fold import STANDARD_MEASURES, OutOfFold
 from fracturebook.evaluation.prediction import BASE_RATE, within_sets
 from fracturebook.evaluation.preparation import prepared
 from fracturebook.evaluation.repeats import repeat
@@ -10,10 +11,11 @@ from fracturebook.models.folds import make_folds
 
 __all__ = [
     "BASE_RATE",
-    "USUAL",
+    "STANDARD_MEASURES",
     "OutOfFold",
     "cross_validate",
     "fit_for_risk",
+    "held_out",
     "held_out_summary",
     "make_folds",
     "prepared",

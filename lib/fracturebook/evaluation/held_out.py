@@ -1,4 +1,4 @@
-"""The measures for one held-out set, where DeLong's intervals are valid."""
+"""One held-out set, where DeLong's intervals are valid."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -6,20 +6,40 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
 
-from fracturebook.evaluation.measures import Scorer
-from fracturebook.evaluation.out_of_fold import UNBOUNDED, USUAL, comparisons_table
-from fracturebook.evaluation.prediction import BASE_RATE, Predictor
-from fracturebook.metrics.checks import events, group_codes
-from fracturebook.metrics.checks import risks as checked_risks
+from fracturebook.data.cohort import Cohort
+from fracturebook.evaluation.out_of_fold import OutOfFold
+from fracturebook.evaluation.prediction import Predictor
+from fracturebook.metrics import checks
+from fracturebook.metrics.checks import group_codes
 
 
 def validate(
-    models: Mapping[str, Any], first: Any, second: Any, seed: int = 0, progress: Callable[[str], Any] | None = None
+    models: Mapping[str, Any],
+    first: Cohort,
+    second: Cohort,
+    seed: int = 0,
+    progress: Callable[[str], Any] | None = None,
 ) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Fit on one cohort and predict another: the second's risks, and why any model failed."""
-    size, X, y = len(first.y), pd.concat([first.X, second.X]), np.concatenate([first.y, second.y])
+    """Fit on one cohort and predict another.
+
+    Parameters
+    ----------
+    models, seed, progress
+        As in `cross_validate`.
+    first, second : Cohort
+        With the same predictors.
+
+    Returns
+    -------
+    risks : DataFrame
+        The second cohort's risks, a column for each model.
+    failures : dict
+        Why any model failed.
+    """
+    size = len(first.y)
+    X = pd.concat([first.X, second.X])
+    y = np.concatenate([first.y, second.y])
     groups = np.concatenate([group_codes(first.groups, size), np.arange(size, len(y))])
     sets = None
     if first.sets is not None:
@@ -27,6 +47,39 @@ def validate(
     predictor = Predictor(X, y, groups, sets, [(np.arange(size), np.arange(size, len(y)))], seed)
     predictions, failures = predictor.predict_all(models, -1, True, progress)
     return pd.DataFrame({name: parts[0] for name, parts in predictions.items()}), failures
+
+
+def held_out(
+    y: ArrayLike,
+    risks: pd.DataFrame,
+    threshold: float | None = None,
+    sets: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+) -> OutOfFold:
+    """Risks for people on whom no model was trained, ready for `summary` and `compare`.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    risks : DataFrame
+        A column for each model.
+    threshold : float, optional
+        The risk at which net benefit is taken. With none, it is left out.
+    sets, groups : array of labels, optional
+        As in `cross_validate`.
+
+    Returns
+    -------
+    OutOfFold
+        With one fold.
+    """
+    outcome = checks.events(y).astype(int)
+    everyone = np.arange(len(outcome))
+    predictions = {str(name): [checks.risks(risk, len(outcome))] for name, risk in risks.items()}
+    matched = None if sets is None else group_codes(sets, len(outcome))
+    units = group_codes(sets if groups is None else groups, len(outcome))
+    return OutOfFold(outcome, [(everyone[:0], everyone)], predictions, threshold, matched, groups=units)
 
 
 def held_out_summary(
@@ -37,28 +90,22 @@ def held_out_summary(
     sets: ArrayLike | None = None,
     groups: ArrayLike | None = None,
 ) -> pd.DataFrame:
-    """Each column's measures, and its AUC less that of `reference` with a Holm-adjusted p-value.
+    """Each model's measures on a held-out set, and its AUC less that of `reference`, in one table of numbers.
 
-    Net benefit is given if there is a `threshold`. With matched `sets`, AUC is concordance within sets. Rows that share
-    a set, or a label in `groups`, count as one unit in every interval.
+    Parameters
+    ----------
+    y, risks, threshold, sets, groups
+        As in `held_out`.
+    reference : str
+        A column of `risks`.
+
+    Returns
+    -------
+    DataFrame
+        Indexed by model and measure: `ours`, `low`, `high` and, for a difference, Holm's `p_value`.
     """
-    outcome = events(y).astype(int)
-    units = group_codes(sets if groups is None else groups, len(outcome))
-    scorer = Scorer(outcome, None if sets is None else group_codes(sets, len(outcome)), threshold)
-    measures = USUAL if threshold is None or sets is not None else (*USUAL, "Net benefit")
-    lines = {}
-    for name, risk in risks.items():
-        for measure in measures:
-            found = scorer.estimate(measure, checked_risks(risk, len(outcome)))
-            interval = _interval(found.value, np.sqrt(found.variance(units)))
-            lines[name, measure] = *(interval if measure in UNBOUNDED else np.clip(interval, 0, 1)), np.nan
-        if name not in (reference, BASE_RATE) and reference in risks:
-            gap = scorer.estimate("AUC", risk).less(scorer.estimate("AUC", risks[reference]))
-            error = np.sqrt(gap.variance(units))
-            p_value = 2 * ndtr(-abs(gap.value) / error) if error else gap.value == 0
-            lines[name, "AUC difference"] = *_interval(gap.value, error), p_value
-    return comparisons_table(lines)
-
-
-def _interval(value: float, error: float) -> tuple[float, float, float]:
-    return value, value - 1.96 * error, value + 1.96 * error
+    result = held_out(y, risks, threshold, sets, groups)
+    tables = [result.summary(result.measures)]
+    if reference in risks:
+        tables.append(result.compare(reference))
+    return pd.concat(tables).reindex(columns=["ours", "low", "high", "p_value"]).loc[list(result.predictions)]

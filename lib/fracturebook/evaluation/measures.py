@@ -27,10 +27,6 @@ class Estimate(NamedTuple):
     def less(self, other: "Estimate") -> "Estimate":
         return Estimate(self.value - other.value, self.influence - other.influence)
 
-    def variance(self, units: np.ndarray) -> float:
-        """`units` gives the same whole number to rows that are not independent."""
-        return float(np.sum(np.bincount(units, self.influence) ** 2))
-
 
 @dataclass(frozen=True)
 class Scorer:
@@ -69,7 +65,7 @@ class Scorer:
         codes = group_codes(self.sets, len(risk))
         concordant, pairs = concordant_pairs(self.y, risk, codes)
         value = concordant.sum() / pairs.sum()
-        of_sets = (concordant - value * pairs) / pairs.sum() * _unbiased(len(pairs))
+        of_sets = (concordant - value * pairs) / pairs.sum()
         return Estimate(value, (of_sets / np.bincount(codes))[codes])
 
     def _average_precision(self, risk: np.ndarray) -> Estimate:

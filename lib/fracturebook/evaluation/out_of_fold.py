@@ -1,48 +1,59 @@
-"""Out-of-fold risks, and the measures and comparisons that follow from them."""
+"""Risks for people whom the models did not see, and the measures and comparisons that follow from them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from scipy import stats
-from sklearn.base import BaseEstimator
-from sklearn.metrics import average_precision_score, f1_score
+from scipy.special import stdtr, stdtrit
 from statsmodels.stats.multitest import multipletests
 
-from fracturebook import metrics
 from fracturebook.errors import unknown_name
-from fracturebook.evaluation.prediction import BASE_RATE, Predictor
-from fracturebook.metrics.checks import events, group_codes
-from fracturebook.models.folds import Split, make_folds
+from fracturebook.evaluation.answers import USEFUL_GAIN, answer, detectable_gain
+from fracturebook.evaluation.measures import Estimate, Scorer
+from fracturebook.evaluation.prediction import BASE_RATE
+from fracturebook.metrics.checks import group_codes
+from fracturebook.models.folds import Split
 
-USUAL = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
-MEASURES: dict[str, Callable[[np.ndarray, np.ndarray], float]] = {
-    "AUC": metrics.auc,
-    "Average precision": average_precision_score,
-    "Brier score": metrics.brier_score,
-    "Calibration slope": lambda y, risk: metrics.calibration_line(y, risk).slope,
-    "Calibration intercept": lambda y, risk: metrics.calibration_line(y, risk).intercept,
-    # These three call a risk above 0.5 a yes.
-    "Accuracy": lambda y, risk: np.mean((risk > 0.5) == y),
-    "Recall": lambda y, risk: np.mean(risk[y == 1] > 0.5),
-    "Weighted F1": lambda y, risk: f1_score(y, risk > 0.5, average="weighted"),
-}
-UNBOUNDED = ("Calibration slope", "Calibration intercept", "Net benefit")
+STANDARD_MEASURES = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
+CALIBRATION = ("Calibration slope", "Calibration intercept")
+# Each person also trains the models that score the other folds, which their influence leaves out. These factors on
+# the variance make up for it. They were chosen by simulation; the page "Testing the test" checks them on other worlds.
+OVERLAP_OF_A_MODEL = 1.75
+OVERLAP_OF_A_GAIN = 1.45
+
+
+class Interval(NamedTuple):
+    ours: float
+    low: float
+    high: float
+    p_value: float
+    standard_error: float
 
 
 @dataclass(frozen=True)
 class OutOfFold:
-    """Each model's risks for the test rows of each fold. With matched `sets`, they are probabilities within a set."""
+    """Each model's risks for the test rows of each fold.
+
+    Attributes
+    ----------
+    y : the outcome, as 0 and 1
+    folds : the (train, test) positions, repeat after repeat. One fold alone is a held-out set.
+    predictions : for each model, its risks in each fold. With matched `sets`, they are probabilities within a set.
+    threshold : the risk at which net benefit is taken, if it is
+    sets : each row's matched set, if there are any
+    failures : why a model has no predictions
+    groups : rows that share a label count as one unit in every interval
+    """
 
     y: np.ndarray
     folds: list[Split]
     predictions: dict[str, list[np.ndarray]]
-    threshold: float  # of risk, for net benefit
+    threshold: float | None
     sets: np.ndarray | None = None
     failures: dict[str, str] = field(default_factory=dict)
+    groups: np.ndarray | None = None
 
     @property
     def risks(self) -> pd.DataFrame:
@@ -51,98 +62,122 @@ class OutOfFold:
         risks = {name: np.concatenate(parts)[: len(rows)] for name, parts in self.predictions.items()}
         return pd.DataFrame(risks, index=rows).sort_index()
 
+    @property
+    def measures(self) -> list[str]:
+        """AUC, Brier score, calibration and, where it has a meaning, net benefit."""
+        if self.threshold is None or self.sets is not None:
+            return list(STANDARD_MEASURES)
+        return [*STANDARD_MEASURES, "Net benefit"]
+
     def by_fold(self, name: str, measure: str) -> np.ndarray:
         """One model's value of a measure in each fold."""
-        if name not in self.predictions:
-            raise unknown_name("model", name, self.predictions)
-        measures = MEASURES.copy()
-        if self.sets is None:
-            measures["Net benefit"] = lambda y, risk: metrics.net_benefit(y, risk, self.threshold).model[0]
-        if measure not in measures:
-            raise unknown_name("measure", measure, measures)
-        folds = zip(self.folds, self.predictions[name], strict=True)
-        if self.sets is not None and measure == "AUC":  # people are compared only with their own set
-            return np.array([metrics.concordance(self.y[test], risk, self.sets[test]) for (_, test), risk in folds])
-        return np.array([measures[measure](self.y[test], risk) for (_, test), risk in folds])
+        return np.array([each.value for each in self._estimates(name, measure)])
 
-    def summary(self, measures: Sequence[str] = USUAL) -> pd.DataFrame:
-        """The mean over folds (`ours`) with its corrected 95% interval, indexed by model and measure."""
+    def summary(self, measures: Sequence[str] = STANDARD_MEASURES) -> pd.DataFrame:
+        """Each model's performance.
+
+        Parameters
+        ----------
+        measures : list of str
+            Any of "AUC", "Average precision", "Brier score", "Calibration slope", "Calibration intercept", "Accuracy",
+            "Recall", "Weighted F1" and "Net benefit".
+
+        Returns
+        -------
+        DataFrame
+            Indexed by model and measure: the mean over folds, `ours`, and its 95% interval, `low` to `high`.
+        """
         lines = {}
         for name in self.predictions:
             for measure in measures:
-                interval = self._interval(self.by_fold(name, measure))[:3]
-                lines[name, measure] = interval if measure in UNBOUNDED else np.clip(interval, 0, 1)
-        return estimates_table(lines, ["ours", "low", "high"])
+                interval = self._interval(self._estimates(name, measure), OVERLAP_OF_A_MODEL)[:3]
+                is_share = measure not in (*CALIBRATION, "Net benefit")
+                lines[name, measure] = np.clip(interval, 0, 1) if is_share else interval
+        return _table(lines, Interval._fields[:3])
 
-    def compare(self, reference: str, measure: str = "AUC") -> pd.DataFrame:
-        """Each model's gain on `reference`, fold by fold, with Holm-adjusted two-sided p-values."""
-        base = self.by_fold(reference, measure)
-        lines = {
-            (name, f"{measure} difference"): self._interval(self.by_fold(name, measure) - base)
-            for name in self.predictions
-            if name not in (reference, BASE_RATE)
-        }
-        return comparisons_table(lines)
+    def compare(self, reference: str, measure: str = "AUC", *, rivals: Sequence[str] | None = None) -> pd.DataFrame:
+        """Each rival's difference from `reference`, and what it shows.
 
-    def _interval(self, values: np.ndarray) -> tuple[float, float, float, float]:
-        """Mean, limits and p-value. Nadeau and Bengio widen the variance, because folds share training rows."""
-        overlap = sum(len(test) for _, test in self.folds) / sum(len(train) for train, _ in self.folds)
-        mean, error = values.mean(), values.std(ddof=1) * np.sqrt(1 / len(values) + overlap)
-        margin = stats.t.ppf(0.975, len(values) - 1) * error
-        p_value = 2 * stats.t.sf(abs(mean) / error, len(values) - 1) if error else float(mean == 0)
-        return mean, mean - margin, mean + margin, p_value
+        Parameters
+        ----------
+        reference : str
+            The model to beat.
+        measure : str
+            As in `summary`.
+        rivals : list of str, optional
+            By default, every other model. The p-values are corrected for their number, so name the one rival of a
+            contrast that was chosen in advance.
+
+        Returns
+        -------
+        DataFrame
+            Indexed by rival and measure: `ours`, the rival's value less the reference's; its 95% interval, `low` to
+            `high`; Holm's two-sided `p_value`; the `answer`, which is "better", "worse", "no useful gain" or "cannot
+            tell"; the `standard_error`; and the gain that is `detectable` four times in five. A useful gain is 0.02, or
+            2% of what no predictors score for the Brier score, or 2% of the prevalence for net benefit.
+        """
+        base = self._estimates(reference, measure)
+        if rivals is None:
+            rivals = [name for name in self.predictions if name not in (reference, BASE_RATE)]
+        overlap = OVERLAP_OF_A_MODEL if reference == BASE_RATE else OVERLAP_OF_A_GAIN
+        lines = {}
+        for name in rivals:
+            gains = [own.less(other) for own, other in zip(self._estimates(name, measure), base, strict=True)]
+            lines[name, f"{measure} difference"] = self._interval(gains, overlap)
+        table = _table(lines, Interval._fields)
+        if (tested := table["p_value"].notna()).any():
+            table.loc[tested, "p_value"] = multipletests(table.loc[tested, "p_value"], method="holm")[1]
+        answers = [self._answer(measure, Interval(*line)) for line in table.to_numpy()]
+        table.insert(4, "answer", pd.Series(answers, table.index, dtype="str"))
+        table["detectable"] = [detectable_gain(error, len(rivals)) for error in table["standard_error"]]
+        return table
+
+    def _answer(self, measure: str, gain: Interval) -> str:
+        prevalence = float(self.y.mean())
+        if measure in CALIBRATION:  # neither more nor less of it is better
+            return ""
+        if measure == "Brier score":
+            return answer(-gain.ours, -gain.low, gain.p_value, USEFUL_GAIN * prevalence * (1 - prevalence))
+        useful = USEFUL_GAIN * prevalence if measure == "Net benefit" else USEFUL_GAIN
+        return answer(gain.ours, gain.high, gain.p_value, useful)
+
+    def _estimates(self, name: str, measure: str) -> list[Estimate]:
+        if name not in self.predictions:
+            raise unknown_name("model", name, self.predictions)
+        estimates = []
+        for (_, test), risk in zip(self.folds, self.predictions[name], strict=True):
+            scorer = Scorer(self.y[test], None if self.sets is None else self.sets[test], self.threshold)
+            estimates.append(scorer.estimate(measure, risk))
+        return estimates
+
+    def _interval(self, estimates: Sequence[Estimate], overlap: float) -> Interval:
+        """The mean over folds. Its variance is that of one repeat, because every repeat has the same people."""
+        units = group_codes(self.sets if self.groups is None else self.groups, len(self.y))
+        tests = [test for _, test in self.folds]
+        repeats = max(round(sum(map(len, tests)) / len(self.y)), 1)
+        variances = []
+        for numbers in np.array_split(np.arange(len(tests)), repeats):
+            centre = np.mean([estimates[number].value for number in numbers])
+            influence = np.zeros(len(self.y))
+            for number in numbers:  # a fold of a few large groups shows their influence mainly in its own value
+                value, within = estimates[number]
+                influence[tests[number]] = (within + (value - centre) / len(within)) / len(numbers)
+            variances.append(np.sum(np.bincount(units, influence) ** 2))
+
+        count = units.max() + 1
+        variance = np.mean(variances) * (1 - 1 / len(units)) / (1 - 1 / max(count, 2))
+        freedom: float = max(min(len(np.unique(units[self.y == side])) for side in (0, 1)) - 1, 1)
+        if len(self.folds) > 1:
+            variance *= overlap
+        elif count == len(units):  # DeLong's own case
+            freedom = np.inf
+        mean = float(np.mean([each.value for each in estimates]))
+        error = float(np.sqrt(variance))
+        margin = stdtrit(freedom, 0.975) * error
+        p_value = 2 * stdtr(freedom, -abs(mean) / error) if error else float(mean == 0)
+        return Interval(mean, mean - margin, mean + margin, p_value, error)
 
 
-def estimates_table(lines: Mapping[tuple[str, str], Any], columns: list[str]) -> pd.DataFrame:
+def _table(lines: Mapping[tuple[str, str], Any], columns: Sequence[str]) -> pd.DataFrame:
     index = pd.MultiIndex.from_tuples(list(lines), names=["row", "measure"])
-    return pd.DataFrame(list(lines.values()), index=index, columns=columns, dtype=float)
-
-
-def comparisons_table(lines: Mapping[tuple[str, str], Any]) -> pd.DataFrame:
-    """As `estimates_table`, with a last column of p-values. Those that are given get Holm's correction."""
-    table = estimates_table(lines, ["ours", "low", "high", "p_value"])
-    if (tested := table["p_value"].notna()).any():
-        table.loc[tested, "p_value"] = multipletests(table.loc[tested, "p_value"], method="holm")[1]
-    return table
-
-
-def cross_validate(
-    models: Mapping[str, BaseEstimator],
-    X: Any,
-    y: ArrayLike,
-    groups: ArrayLike | None = None,
-    *,
-    sets: ArrayLike | None = None,
-    n_splits: int = 5,
-    n_repeats: int = 1,
-    seed: int = 0,
-    threshold: float | None = None,
-    n_jobs: int = -1,
-    keep_going: bool = False,
-    progress: Callable[[str], Any] | None = None,
-) -> OutOfFold:
-    """Fit every model, and one with no predictors, on the same stratified folds.
-
-    Rows that share a label in `groups` stay together, in inner splits too. A model with no `predict_proba` gets a
-    sigmoid fitted inside the fold. Net benefit is taken at `threshold`, by default the prevalence. With
-    matched `sets`, which must each lie within one group, AUC is concordance within sets and risks are within-set
-    probabilities. With `keep_going`, a model that fails is listed in `failures`, and the others go on.
-    """
-    outcome = events(y).astype(int)
-    if len(X) != len(outcome):
-        raise ValueError(f"X has {len(X)} rows and y has {len(outcome)}. Give one outcome a row.")
-    codes = group_codes(sets if groups is None else groups, len(outcome))
-    matched = None if sets is None else _checked_sets(group_codes(sets, len(outcome)), codes, outcome)
-    folds = make_folds(outcome, codes, n_splits, n_repeats, seed)
-    predictor = Predictor(X, outcome, codes, matched, folds, seed)
-    predictions, failures = predictor.predict_all(models, n_jobs, keep_going, progress)
-    return OutOfFold(outcome, folds, predictions, outcome.mean() if threshold is None else threshold, matched, failures)
-
-
-def _checked_sets(sets: np.ndarray, groups: np.ndarray, y: np.ndarray) -> np.ndarray:
-    if len(np.unique(sets * (groups.max() + 1) + groups)) > sets.max() + 1:
-        raise ValueError("A matched set spans two groups and could be divided. Join those groups.")
-    share = np.bincount(sets, y) / np.bincount(sets)
-    if ((share == 0) | (share == 1)).any():
-        raise ValueError("Some sets have no case or no control, so they carry no information. Leave them out.")
-    return sets
+    return pd.DataFrame([tuple(line) for line in lines.values()], index=index, columns=list(columns), dtype=float)
