@@ -4,6 +4,7 @@ from fracturebook.metrics.agreement import hosmer_lemeshow, icc, risk_groups
 from fracturebook.metrics.calibration import brier_score, calibration_line, net_benefit, prior_correction
 from fracturebook.metrics.matched import concordance, within_set_probabilities
 from fracturebook.metrics.roc import auc, auc_interval, compare_auc, youden
+from fracturebook.metrics.sample_size import required_sample_size
 
 __all__ = [
     "auc",
@@ -16,6 +17,7 @@ __all__ = [
     "icc",
     "net_benefit",
     "prior_correction",
+    "required_sample_size",
     "risk_groups",
     "within_set_probabilities",
     "youden",
