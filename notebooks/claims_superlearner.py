@@ -24,6 +24,7 @@
 #       trees: 1000
 #     standard:
 #       boosting_rounds: 50
+#       cv_repeats: 2
 #       inner_folds: 10
 #       people: 0
 #       real_folds: 3

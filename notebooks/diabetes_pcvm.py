@@ -450,7 +450,7 @@ if not own:
 # %% tags=["setup"]
 instead = "In its place: Pima women, whose outcome is diabetes at the same examination, not fracture."
 people = (nhanes.diabetes() if chapter.needs("nhanes", "NHANES", instead) else public.pima()).sample(rows, seed)
-real = fair_test(people, 1)
+real = fair_test(people, cv_repeats)
 say(people.describe())
 chapter.table("Real people", real.summary([*STANDARD_MEASURES, "Net benefit"]), "The same fair test.", on=people)
 real_calls = real.summary(["Weighted F1", "Recall", "Average precision"])
