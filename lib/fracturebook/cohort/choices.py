@@ -5,14 +5,18 @@ from fracturebook.errors import InputError, unknown_name
 MODELS = {
     "conditional": "conditional logistic regression, with a light ridge penalty",
     "logistic": "logistic regression, with a light ridge penalty",
+    "spline": "logistic regression with restricted cubic splines and indicators of missingness, "
+    "with the best of six ridge penalties on three inner folds",
     "stepwise": "logistic regression, chosen forward by AIC from the 50 strongest terms",
-    "forest": "a random forest with at least five people to a leaf",
-    "xgboost": "gradient-boosted trees of depth 3",
-    "svm": "a support vector machine with an RBF kernel, balanced classes and default settings",
+    "forest": "a random forest, with the best of four settings on three inner folds",
+    "xgboost": "gradient-boosted trees of depth 1 to 4, with the best of four settings on three inner folds",
+    "svm": "a support vector machine with an RBF kernel and balanced classes, "
+    "with the best of four settings on three inner folds",
     "pcvm": "a probabilistic classification vector machine",
     "ann": "an ensemble of 20 small neural networks",
     "rusboost": "boosted linear SVMs on balanced samples",
-    "superlearner": "a weighted mean of logistic, stepwise, forest, svm and rusboost, from five inner folds",
+    "superlearner": "a weighted mean of logistic, stepwise, rusboost, an untuned forest and an untuned SVM, "
+    "from five inner folds",
     "tsdpso_svm": "a support vector machine tuned by a particle swarm",
 }
 

@@ -9,10 +9,10 @@ from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from xgboost import XGBClassifier
 
 from fracturebook import models
 from fracturebook.evaluation import prepared
+from fracturebook.models.rivals import tuned_booster, tuned_forest, tuned_splines, tuned_svm
 from fracturebook.models.undersampling import RowCap
 
 MOST_STEPWISE_TERMS = 50
@@ -36,6 +36,7 @@ def build_models(
     def capped(estimator: BaseEstimator, limit: int) -> BaseEstimator:
         return prepared(models.UndersampledClassifier(estimator, RowCap(limit, seed), random_state=seed))
 
+    # The super learner's candidates are not tuned: a search inside each of its folds would multiply its time.
     candidates = {
         "logistic": LogisticRegression(max_iter=1000),
         "stepwise": make_pipeline(
@@ -46,14 +47,16 @@ def build_models(
         "rusboost": models.RUSBoostClassifier(random_state=seed),
     }
     ensemble = models.SuperLearner(list(candidates.items()), cv=5, n_jobs=1, random_state=seed)
-    booster = XGBClassifier(n_estimators=trees, learning_rate=min(10 / trees, 0.3), max_depth=3, n_jobs=1)
+    # Splines fill and scale numbers themselves, because they must see the gaps.
+    spline = capped(tuned_splines(seed), rows).set_params(columntransformer__numbers="passthrough")
     everyone = {
         "conditional": prepared(models.ConditionalLogisticRegression(alpha=1)),
         "logistic": prepared(candidates["logistic"]),
+        "spline": spline,
         "stepwise": capped(candidates["stepwise"], rows),
-        "forest": capped(candidates["forest"], rows),
-        "xgboost": prepared(booster),
-        "svm": capped(candidates["svm"], kernel_rows),
+        "forest": capped(tuned_forest(trees, seed), rows),
+        "xgboost": prepared(tuned_booster(trees, seed)),
+        "svm": capped(tuned_svm(seed), kernel_rows),
         "pcvm": capped(models.PCVMClassifier(random_state=seed), kernel_rows),
         "ann": capped(models.ANNEnsembleClassifier(random_state=seed), kernel_rows),
         "rusboost": capped(candidates["rusboost"], rows),

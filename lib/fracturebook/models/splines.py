@@ -1,0 +1,73 @@
+"""The terms that a statistician would give a regression: restricted cubic splines, and indicators of missingness."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import StandardScaler
+
+KNOTS = (0.05, 0.35, 0.65, 0.95)
+LIMITS = (0.005, 0.995)  # else a few wild laboratory values would set the slope of a tail
+FEWEST_VALUES = 10
+
+
+class SplineTerms(TransformerMixin, BaseEstimator):
+    """Each column with its gaps filled by the median, an indicator of those gaps, and its bends.
+
+    A column with at least ten distinct values gets a restricted cubic spline with four knots at quantiles, and its
+    most extreme 0.5% at each end are pulled in. Columns of 0 and 1 are not scaled.
+
+    Parameters
+    ----------
+    bend_scale : float
+        The spread of the non-linear terms, where a linear one has 1. Below 1, a ridge penalty favours straight lines.
+    """
+
+    def __init__(self, bend_scale: float = 1.0) -> None:
+        self.bend_scale = bend_scale
+
+    def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        values = np.asarray(X, dtype=float)
+        self.imputer_ = SimpleImputer(strategy="median", keep_empty_features=True, add_indicator=True).fit(values)
+        filled = self.imputer_.transform(values)
+        self.splines_ = {}
+        for position, column in enumerate(values.T):
+            seen = column[~np.isnan(column)]
+            if len(np.unique(seen)) >= FEWEST_VALUES and len(knots := np.unique(np.quantile(seen, KNOTS))) > 2:
+                spline = Spline(filled[:, position], knots, np.quantile(seen, LIMITS))
+                filled[:, position] = filled[:, position].clip(*spline.limits)
+                self.splines_[position] = spline
+        self.binary_ = ((filled == 0) | (filled == 1)).all(axis=0)
+        self.scaler_ = StandardScaler().fit(filled)
+        return self
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        filled = self.imputer_.transform(np.asarray(X, dtype=float))
+        bends = []
+        for position, spline in self.splines_.items():
+            filled[:, position] = filled[:, position].clip(*spline.limits)
+            bends.append(self.bend_scale * spline.bends(filled[:, position]))
+        return np.hstack([np.where(self.binary_, filled, self.scaler_.transform(filled)), *bends])
+
+
+class Spline:
+    """One column's non-linear terms, uncorrelated with its straight line and each other, so that a ridge is even."""
+
+    def __init__(self, column: np.ndarray, knots: np.ndarray, limits: np.ndarray) -> None:
+        self.knots = knots
+        self.limits = limits
+        triangle = np.linalg.qr(natural_basis(column.clip(*limits), knots), mode="r")
+        self.rotation = np.linalg.pinv(triangle)[:, 2:] * np.sqrt(len(column))
+
+    def bends(self, column: np.ndarray) -> np.ndarray:
+        return natural_basis(column, self.knots) @ self.rotation
+
+
+def natural_basis(column: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """A constant, a line, and cubics that are straight beyond the outer knots, as `SplineTransformer`'s are not."""
+    span = knots[-1] - knots[0]
+    cubes = (np.maximum(column[:, None] - knots, 0) / span) ** 3
+    slopes = (cubes[:, :-1] - cubes[:, -1:]) * span / (knots[-1] - knots[:-1])
+    return np.column_stack([np.ones(len(column)), (column - knots[0]) / span, slopes[:, :-1] - slopes[:, -1:]])
