@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: book test lab browser-test bench sync requirements clean
+.PHONY: book test notebook-test lab browser-test bench sync requirements clean
 
 book: $(READY)
 	$(BIN)/fracturebook build --fetch
@@ -12,6 +12,10 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --maxprocesses 4
+
+# Every notebook, used as a student would.
+notebook-test: $(READY)
+	$(BIN)/pytest -n auto --maxprocesses 4 tests/notebooks/test_lessons.py
 
 lab: $(READY)
 	$(BIN)/jupyter lab notebooks

@@ -12,6 +12,7 @@ parts:
   - caption: Reading the book
     chapters:
       - file: book/verdicts
+      - file: notebooks/protocol
       - file: book/glossary
       - file: book/data
   - caption: The methods

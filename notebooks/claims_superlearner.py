@@ -98,7 +98,7 @@ from fracturebook.models import (
     UndersampledClassifier,
 )
 from fracturebook.models.merging import MergedRows
-from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say, through_rounding, with_errors
+from fracturebook.report import Chapter, figures, judge, over_repeats, point_values, say, through_rounding, with_errors
 
 warnings.filterwarnings("ignore", "Separation by")  # in a small sample, nobody on some rare drug has a fracture
 fixed = {"oldest_age": oldest_age, "drug_correlation": drug_correlation}
@@ -138,10 +138,15 @@ if not own:
     totals = pd.Series(totals | insured.X.drop(columns="Age").sum().to_dict())
     age = {"Age": {"Mean": insured.X["Age"].mean(), "SD": insured.X["Age"].std()}}
     chapter.table(
-        "Table 1", pd.concat([exact(totals.to_frame("Number")), exact(age)]), "These fed the simulator.", folded=True
+        "Table 1",
+        pd.concat([point_values(totals.to_frame("Number")), point_values(age)]),
+        "These fed the simulator.",
+        folded=True,
     )
 percent = (100 * table_1["Number"] / table_1.loc["People", "Number"]).drop("People").to_frame("Per cent")
-chapter.table("Table 1: percentages", exact(percent), "From its counts, follow-up included.", "arithmetic", folded=True)
+chapter.table(
+    "Table 1: percentages", point_values(percent), "From its counts, follow-up included.", "arithmetic", folded=True
+)
 
 # %% [markdown]
 # ## The method
@@ -257,7 +262,7 @@ caption = (
     "A forest can memorise its training rows, so the paper's low training AUC for it looks out-of-fold. Its higher "
     "ones for the super learner and XGBoost may instead be on their own rows, as here."
 )
-chapter.table("Inside the ensemble", pd.concat([exact(inside), exact(weights)]), caption)
+chapter.table("Inside the ensemble", pd.concat([point_values(inside), point_values(weights)]), caption)
 
 # %% [markdown]
 # ### Fig. 1: calibration
@@ -381,17 +386,20 @@ for part in ("training", "validation"):
     column = table_2[f"{part.title()} AUC"]
     values |= {f"Lowest {part} AUC": column.min(), f"Highest {part} AUC": column.max()}
 values["Cases needed to oversample"] = round(table_1.loc["No hip fracture", "Number"] * 3 / 7)
-sums = pd.concat([*checks, exact({name: {"Value": value} for name, value in values.items()})])
+sums = pd.concat([*checks, point_values({name: {"Value": value} for name, value in values.items()})])
 chapter.table("Text: against its tables", sums, "What the text says, and what its tables give.", "arithmetic")
 validating = np.ceil(table_1.loc["People", "Number"] / 5)
 chapter.table(
-    "Text: validation set", exact({"Validation set": {"People": validating}}), "A fifth of everyone.", "arithmetic"
+    "Text: validation set",
+    point_values({"Validation set": {"People": validating}}),
+    "A fifth of everyone.",
+    "arithmetic",
 )
 in_training = 0.3 * float(chapter.printed("Text", "Training set", "People"))
 their_rate = (table_1.loc["Hip fracture", "Number"] - in_training) / validating
 their_floor = their_rate * (1 - their_rate)
 above = int((table_2["Brier score"] > round(their_floor, 4)).sum())
-floor = exact({BASE_RATE: {"Brier score": their_floor, "Published scores that are higher": above}})
+floor = point_values({BASE_RATE: {"Brier score": their_floor, "Published scores that are higher": above}})
 caption = "The training set's size tells how many fractures were left for validation, and so what guessing would score."
 chapter.table("The paper's base rate", floor, caption, "arithmetic")
 

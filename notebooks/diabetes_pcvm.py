@@ -90,7 +90,7 @@ from fracturebook.evaluation import (
 )
 from fracturebook.metrics import auc
 from fracturebook.models import PCVMClassifier
-from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say
+from fracturebook.report import Chapter, figures, judge, over_repeats, point_values, say
 
 fixed = {"bmd_correlation": bmd_correlation, "build_correlation": build_correlation, "missing_share": missing_share}
 own = (
@@ -234,7 +234,7 @@ for name, model in seven_models("f1_weighted").items():  # apart from the timing
     fit(model, patients.y if name == "PCVM" else label)
     memory[name] = {"MiB": tracemalloc.get_traced_memory()[1] / 2**20}
     tracemalloc.stop()
-table_3_ours = pd.concat([over_repeats(runs), exact(memory)])
+table_3_ours = pd.concat([over_repeats(runs), point_values(memory)])
 caption = f"The mean of {repeats} cohorts, with the range for a single one. Memory is the peak that Python can see."
 chapter.table("Table 3", table_3_ours, caption)
 
@@ -328,7 +328,7 @@ chapter.figure(
 )
 slopes = {name: {"Slope, from seconds": np.polyfit(np.log(sizes[1:]), np.log(times[name][1:]), 1)[0]} for name in times}
 chapter.table(
-    "Growth of time", exact(slopes), "Over the three largest sizes. The paper's formula implies 1.", on="assumed"
+    "Growth of time", point_values(slopes), "Over the three largest sizes. The paper's formula implies 1.", on="assumed"
 )
 
 # %% [markdown]

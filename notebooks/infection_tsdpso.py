@@ -107,8 +107,8 @@ from fracturebook.data.landscapes import LANDSCAPES
 from fracturebook.evaluation import BASE_RATE, fit_for_risk, held_out_summary, make_folds, prepared
 from fracturebook.metrics import auc
 from fracturebook.models import TSDPSOSVC, tsdpso
-from fracturebook.models.folds import stratified_sample
-from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say, through_rounding
+from fracturebook.numerics.folds import stratified_sample
+from fracturebook.report import Chapter, figures, judge, over_repeats, point_values, say, through_rounding
 
 own = (
     load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
@@ -267,7 +267,7 @@ for title, place, names in [
     ("one part removed", "centred", ["TSDPSO", *ablations]),
 ]:
     table = medians[place].unstack().loc[list(LANDSCAPES), list(names)]
-    chapter.table(f"Optimisers, {title}", exact(table), "The median final value.", ON_FUNCTIONS)
+    chapter.table(f"Optimisers, {title}", point_values(table), "The median final value.", ON_FUNCTIONS)
 duels = pd.DataFrame(
     [
         (
@@ -286,7 +286,10 @@ duels = duels.assign(
 )
 record = duels.iloc[:, -3:].groupby(duels["rival"] + ", " + duels["place"], sort=False).sum()
 chapter.table(
-    "Wins and losses", exact(record), "Of six functions, by Mann-Whitney tests with Holm's correction.", ON_FUNCTIONS
+    "Wins and losses",
+    point_values(record),
+    "Of six functions, by Mann-Whitney tests with Holm's correction.",
+    ON_FUNCTIONS,
 )
 helped = record.loc[[f"{name}, centred" for name in ablations]]
 say(
@@ -408,7 +411,7 @@ chapter.figure(
 nine = {"Top nine": variance[:9].sum(), "Top nine: of the 22 alone": variance[:9].sum() / variance.sum()}
 chapter.table(
     "Text: variance",
-    exact({row: {"Share of variance": share} for row, share in nine.items()}),
+    point_values({row: {"Share of variance": share} for row, share in nine.items()}),
     "The paper does not say of what.",
 )
 
@@ -442,7 +445,7 @@ y_test, test_risks = first["test"]
 tallies = pd.concat({part: each_model(counts, *first[part]) for part in first})
 chapter.table(
     "Fig. 4A",
-    exact(tallies.set_axis(tallies.index.swaplevel().map(", ".join))),
+    point_values(tallies.set_axis(tallies.index.swaplevel().map(", ".join))),
     "True and false positives and negatives.",
 )
 precisions = {
@@ -486,10 +489,12 @@ for name in test_risks.columns.drop(OURS):
     unpaired[name]["Precision p"] = chi_square(*(right[model][test_risks[model] > 0.5] for model in (OURS, name)))[1]
 chapter.table(
     "Text: chi-square tests",
-    exact(unpaired),
+    point_values(unpaired),
     f"{OURS} against each model. The paper names three models for its four statistics; we assign them to RF, BP, SVM and XGBoost in that order.",
 )
-chapter.table("McNemar's tests", exact(paired), "The same comparisons, paired. No such test exists for precision.")
+chapter.table(
+    "McNemar's tests", point_values(paired), "The same comparisons, paired. No such test exists for precision."
+)
 
 # %% [markdown]
 # ### The age groups
@@ -519,7 +524,7 @@ def show_ages(name, age_runs, cohort):
     )
     chapter.table(
         f"{name}, in numbers",
-        exact(table.set_axis(table.index.map(", ".join))),
+        point_values(table.set_axis(table.index.map(", ".join))),
         "A risk above 50% counts as positive, so with a rare outcome recall can be zero.",
         cohort,
         folded=True,
@@ -531,7 +536,7 @@ if age_runs:
     lowest = show_ages("Fig. 5", age_runs, patients).xs(OURS, level="row")[["Accuracy", "Precision"]].min()
     chapter.table(
         "Text: age groups",
-        exact({f"{OURS}, lowest of the age groups": lowest.to_dict()}),
+        point_values({f"{OURS}, lowest of the age groups": lowest.to_dict()}),
         "Our copy lacks Table 3. The text gives accuracy twice, above 95% and above 93%; we read the second as precision.",
     )
 
@@ -548,22 +553,24 @@ sizes = {
     "Test set": {"Patients": round(0.2 * everyone), "In each class": round(0.1 * everyone)},
 }
 caption = "From the age groups. The test set is 1,904 in total in one place and per class in another, and the paper does not explain how 7,124 enrolled became 4,761 cases and 4,761 controls."
-enrolled = exact({"Enrolled": {"Patients": everyone}}).assign(run_low=np.nan, run_high=np.nan)  # controls may be extra
-chapter.table("Text: the counts", pd.concat([exact(sizes), enrolled]), caption, "arithmetic")
+enrolled = point_values({"Enrolled": {"Patients": everyone}}).assign(
+    run_low=np.nan, run_high=np.nan
+)  # controls may be extra
+chapter.table("Text: the counts", pd.concat([point_values(sizes), enrolled]), caption, "arithmetic")
 inside = stats.norm.cdf(1) - stats.norm.cdf(-1)
 others = {
     "Components as a share of features": value["Components"] / value["Features"],
     "Lower end of the scale": 0,  # Eq. 16 subtracts the minimum
     "Within one SD, %": 100 * inside,
 }
-given = exact(text.loc[["Features", "Components"], ["Value"]]).assign(run_low=np.nan, run_high=np.nan)
-settings = pd.concat([given, exact({row: {"Value": number} for row, number in others.items()})])
+given = point_values(text.loc[["Features", "Components"], ["Value"]]).assign(run_low=np.nan, run_high=np.nan)
+settings = pd.concat([given, point_values({row: {"Value": number} for row, number in others.items()})])
 chapter.table("Text: the settings", settings, "Its Eq. 16 scales from 0, and its text also from −1.", "arithmetic")
 best, worst = text.loc[["Best earlier test", "Worst earlier test"], "Accuracy, %"]
 gain = chapter.printed("Text", "Best earlier test", "Gain, points")
 implied = through_rounding("Worst earlier test", "Gain, points", lambda gain: best + gain - worst, gain)
-earlier = exact(text.loc[["Best earlier test", "Worst earlier test"], ["Accuracy, %"]])
-earlier = pd.concat([earlier, exact({"Best earlier test": {"Gain, points": float(gain)}})]).assign(
+earlier = point_values(text.loc[["Best earlier test", "Worst earlier test"], ["Accuracy, %"]])
+earlier = pd.concat([earlier, point_values({"Best earlier test": {"Gain, points": float(gain)}})]).assign(
     run_low=np.nan, run_high=np.nan
 )
 caption = f"Both ends of the claimed gain over earlier tests imply an accuracy of {best + float(gain):.2f}%. Those tests were run on other patients."
@@ -575,7 +582,7 @@ survivors = {
 }
 chapter.table(
     "Cleaning at one SD",
-    exact(survivors),
+    point_values(survivors),
     "The paper says that it dropped every row with a value beyond one standard deviation.",
 )
 

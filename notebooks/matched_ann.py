@@ -95,7 +95,7 @@ from fracturebook.models import (
     univariate_screen,
 )
 from fracturebook.models.dichotomiser import YoudenCuts
-from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say, shares, through_rounding
+from fracturebook.report import Chapter, figures, judge, over_repeats, point_values, say, shares, through_rounding
 
 fixed = {
     "strong_odds_ratio": strong_odds_ratio,
@@ -142,7 +142,7 @@ if not own:
     described = pd.concat([groups.mean(), groups.std().add_suffix(" SD")], axis=1).sort_index(axis=1)
     from_text = replace(pairs, basis="simulated")
     chapter.table(
-        "Text: the pairs", exact(described), "One simulated cohort, and the figures that fed it.", on=from_text
+        "Text: the pairs", point_values(described), "One simulated cohort, and the figures that fed it.", on=from_text
     )
 
 # %% [markdown]
@@ -255,14 +255,14 @@ picked = {
         "In the final model, count": len(chosen["Final"]),
     }
 }
-chapter.table("Text: how many variables", exact(picked), f"Our final model holds: {', '.join(chosen['Final'])}.")
+chapter.table("Text: how many variables", point_values(picked), f"Our final model holds: {', '.join(chosen['Final'])}.")
 if not own:
     sixteen, six = matched.named_variables()
     named = {
         name: {"Passes the screen": name in chosen["Screened"], "In the final model": name in chosen["Final"]}
         for name in sixteen
     }
-    chapter.table("Text: the named variables", exact(named), "The paper's 16 and 6; 1 is yes.", folded=True)
+    chapter.table("Text: the named variables", point_values(named), "The paper's 16 and 6; 1 is yes.", folded=True)
     say(f"{len(set(chosen['Screened']) - set(sixteen))} of our screened variables were given no effect of their own.")
 
 # %% [markdown]
@@ -283,7 +283,7 @@ errors = pd.Series(
 panel = figures.lines({"ANN": errors}, "Hidden units", "Hidden units", "Validation error")
 chapter.figure("The search", panel, f"Note the narrow scale. Everything below uses {hidden_units} units.")
 chapter.table(
-    "Text: hidden units", exact({"Hidden units": {"Count": errors.idxmin()}}), "The size with the least error."
+    "Text: hidden units", point_values({"Hidden units": {"Count": errors.idxmin()}}), "The size with the least error."
 )
 
 # %% [markdown]
@@ -304,16 +304,16 @@ means = by_fold.groupby(["size", "part", "model"], sort=False).mean()
 means.index, p_values.index = means.index.map(", ".join), p_values.index.map(", ".join)
 chapter.table(
     "Discrimination and calibration",
-    exact(means),
+    point_values(means),
     "Means over the folds. Our copy lacks the paper's Tables 2 and 3. CLR's risks are refitted on the modelling set and the ANN's are not, which favours CLR's HL there.",
 )
 caption = "Wilcoxon's test of ANN against CLR. Where the paper says only “significant” or not, we show that as a bound."
-chapter.table("Text: p-values", exact(p_values.add_suffix(" p")), caption)
+chapter.table("Text: p-values", point_values(p_values.add_suffix(" p")), caption)
 singles = by_fold.loc["Final"].xs("testing", level="part")[["AUROC", "Accuracy"]].unstack()
 singles.columns = [f"{model} {measure.replace('Acc', 'acc')}" for measure, model in singles.columns]
 singles = singles.rename(lambda number: f"Test fold {number + 1}")
 caption = "The paper quotes four single folds. Ours hold other people, so only the general size can be compared."
-chapter.table("Text: single folds", exact(singles), caption, folded=True)
+chapter.table("Text: single folds", point_values(singles), caption, folded=True)
 
 # %% tags=["setup"]
 parts = {}
@@ -380,7 +380,10 @@ reasons = count["Earlier hip fracture or surgery":"No surgery"].sum()
 sums = {"Excluded": reasons, "Eligible": count["Admitted"] - reasons, "Enrolled": women + men}
 sums["Questionnaire variables"] = len(matched.VARIABLES)
 chapter.table(
-    "Text: the counts", exact({row: {"Count": n} for row, n in sums.items()}), "Each from its parts.", on="arithmetic"
+    "Text: the counts",
+    point_values({row: {"Count": n} for row, n in sums.items()}),
+    "Each from its parts.",
+    on="arithmetic",
 )
 
 # %% tags=["setup"]
@@ -395,7 +398,7 @@ caption = (
     f"{possible[0]:.5f}, arises whenever one model wins every fold, by however little. Rounding, tied differences or the "
     "exact test would each explain the paper's p < 0.005."
 )
-chapter.table("Text: possible p-values", exact(nearest), caption, on="arithmetic")
+chapter.table("Text: possible p-values", point_values(nearest), caption, on="arithmetic")
 fewest, most = text.loc[["Fewest", "Most"], "Pairs in a test fold"].astype(int)
 fractions = np.concatenate([np.arange(size + 1) / size for size in range(2 * fewest, 2 * most + 1, 2)])
 quoted = text[["ANN accuracy", "CLR accuracy"]].dropna().rename(lambda row: f"{row}: nearest possible")
@@ -405,7 +408,7 @@ caption = (
 )
 chapter.table(
     "Text: possible accuracies",
-    exact(quoted.map(lambda value: fractions[abs(fractions - value).argmin()])),
+    point_values(quoted.map(lambda value: fractions[abs(fractions - value).argmin()])),
     caption,
     on="arithmetic",
 )
@@ -572,7 +575,7 @@ for quality, measure, sign, margin, keys in [
         judge(better, not better and (sign * gaps[["low", "high"]]).max(axis=None) < margin),
         f"Our copy lacks the paper's tables. On real matched sets the ANN's {measure} differs from CLR's by {found}.",
         cohorts[0].name,
-        chapter.results("Text", exact(p_values.add_suffix(" p")[[keys]])),
+        chapter.results("Text", point_values(p_values.add_suffix(" p")[[keys]])),
         on=cohorts[0],
     )
 if not own:

@@ -78,7 +78,7 @@ from fracturebook.errors import InputError
 from fracturebook.evaluation import BASE_RATE, cross_validate, repeat
 from fracturebook.models import FuzzyRuleClassifier, FuzzyTransformer
 from fracturebook.models.fuzzy import PAPER_RULES
-from fracturebook.report import Chapter, exact, figures, judge, over_repeats, say
+from fracturebook.report import Chapter, figures, judge, over_repeats, point_values, say
 
 whole = (
     load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
@@ -106,7 +106,7 @@ if data_file:
     chapter.listing("The strongest single predictors", understanding.strongest_predictors(whole), "", on="")
 counts = {"Patients": len(whole.y), "Input features": whole.X.shape[1], "Share with the outcome": whole.y.mean()}
 caption = "The paper calls its data imbalanced; a share of 0.5 is perfect balance."
-chapter.table("Text: the file", exact({"Osteoporosis data": counts}), caption, on=whole)
+chapter.table("Text: the file", point_values({"Osteoporosis data": counts}), caption, on=whole)
 
 # %% tags=["setup"]
 two_valued = whole.X.loc[:, whole.X.nunique() == 2].iloc[:, :20]
@@ -176,7 +176,7 @@ if not data_file and not factors:  # these tables print individual rows, which a
         ("Table 2", ["x4", "not x5", "not x6", "y2"], "Activity, not smoking and not drinking give the second."),
         ("Table 3", ["y1", "y2", "Fuzzy output", "Crisp output"], "The rules turn the two scores into a risk."),
     ]:
-        chapter.table(table, exact(first[columns]), f"The file's first five rows. {caption}", on=whole)
+        chapter.table(table, point_values(first[columns]), f"The file's first five rows. {caption}", on=whole)
     alphabetical, described = (fuzzy.encode_factors(whole.X, names, way) for way in ("alphabetical", "described"))
     turned = [name for name in names if not alphabetical[name].equals(described[name])]
     say(
@@ -199,7 +199,7 @@ cells = pd.DataFrame(
 )
 chapter.listing("Table 4", cells, "The paper's five rules, a sixth cell from its Table 3, and the rest.", on=whole)
 undefined = cells.loc[cells["Source"] != "the paper", "Rows"].sum()
-gaps = exact({"In undefined cells": {"Rows": undefined, "Share": undefined / len(scores)}})
+gaps = point_values({"In undefined cells": {"Rows": undefined, "Share": undefined / len(scores)}})
 chapter.table("Undefined rule cells", gaps, "Rows for which the paper gives no rule.", on=whole)
 
 # %% [markdown]
@@ -281,7 +281,7 @@ order = ["Diabetes", *strength.index]
 caption = "Correlations in hundredths, ordered by their strength with diabetes (first row)."
 chapter.figure("Correlation matrix", figures.correlations(matrix.loc[order, order], "Diabetes"), caption, on=diabetes)
 ranks = pd.DataFrame({"Correlation": matrix["Diabetes"], "Rank": strength.rank(ascending=False)}).loc[fuzzy.SYMPTOMS]
-chapter.table("The paper's six symptoms", exact(ranks), "Their rank among all the predictors.", on=diabetes)
+chapter.table("The paper's six symptoms", point_values(ranks), "Their rank among all the predictors.", on=diabetes)
 weakest = ranks["Rank"].idxmax()
 say(
     f"{weakest} ranks {ranks['Rank'].max():.0f} of {len(strength)}, so the matrix alone "
@@ -348,7 +348,9 @@ ceilings = {
 
 # %% tags=["setup"]
 caption = "The highest accuracy possible on the whole file. Chance alone lifts it above a half, as the shuffle shows."
-chapter.table("The ceiling", exact({name: {"Accuracy": value} for name, value in ceilings.items()}), caption, on=whole)
+chapter.table(
+    "The ceiling", point_values({name: {"Accuracy": value} for name, value in ceilings.items()}), caption, on=whole
+)
 
 # %% [markdown]
 # ### Both codings, and age alone
@@ -409,7 +411,7 @@ diabetes_test = cross_validate(models, symptoms, diabetes.y, diabetes.groups, n_
 # %% tags=["setup"]
 say(f"{len(diabetes.y) - len(set(diabetes.groups))} of the {len(diabetes.y)} rows repeat an earlier row.")
 chapter.table("Three questions on diabetes", diabetes_accuracy, "Accuracy, with copies kept together.", on=diabetes)
-limit = exact({"Any function of the symptoms": {"Accuracy": ceiling(symptoms, diabetes.y)}})
+limit = point_values({"Any function of the symptoms": {"Accuracy": ceiling(symptoms, diabetes.y)}})
 chapter.table(
     "The ceiling on diabetes",
     limit,

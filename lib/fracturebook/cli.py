@@ -59,6 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     ]:
         compare.add_argument(flag, action="append", default=[], metavar=placeholder, help=f"{meaning}; may be repeated")
     compare.add_argument("--case-control", action="store_true", help="people were sampled on their outcome")
+    compare.add_argument("--repeats", default="2", metavar="N", help="of five-fold cross-validation; default: 2")
     compare.add_argument("--seed", default="0", metavar="N", help="default: 0")
     return parser
 

@@ -1,5 +1,6 @@
 """Types for the notebooks' parameters. The runner checks each value against its type before anything runs."""
 
+from types import SimpleNamespace
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -16,3 +17,13 @@ OddsRatioOrDrawn = Annotated[float, Field(gt=0)] | None
 AgeOrDrawn = Annotated[float, Field(ge=90, le=120)] | None
 # `-p` gives text, which is one entry.
 Names = Annotated[list[str], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
+# A size that None leaves to the profile in the notebook's header.
+CountOrProfile = Count | None
+FoldsOrProfile = Folds | None
+LimitOrProfile = Limit | None
+
+
+class Sizes(SimpleNamespace):
+    """The value in force of each parameter that a profile sets, and whether they `are_full` enough for verdicts."""
+
+    are_full: bool

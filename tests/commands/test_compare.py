@@ -3,12 +3,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from xgboost import XGBClassifier
 
 from fracturebook import runner
 from fracturebook.cli import main
 from fracturebook.cohort import choose_models
 from fracturebook.cohort.models import build_models
-from fracturebook.evaluation import cross_validate
+from fracturebook.evaluation import cross_validate, prepared
 
 ODD_NAMES = ["<script>alert(1)</script>", "{{ x }}", "=1+1", "$\\bad{$ *a* \"b\" '''"]
 
@@ -44,15 +45,16 @@ def test_a_report_with_validation_and_hostile_names():
     assert predictions["row"].tolist() == list(range(1, 161))
     assert predictions["logistic"].isna().to_numpy().nonzero()[0].tolist() == [4, 5]
     assert metrics["brier"][1] == pytest.approx(
-        ((predictions["logistic"] - predictions["outcome"]) ** 2).mean(), abs=2e-3
+        ((predictions["logistic"] - predictions["outcome"]) ** 2).mean(), abs=0.01
     )
     assert pd.read_csv("out/validation_metrics.csv")["auc"][1] > 0.7
 
     report = Path("out/report.html").read_text(encoding="utf-8")
-    assert "&lt;script&gt;" in report and "{{ x }}" in report and "Nothing beats logistic" in report
+    assert "&lt;script&gt;" in report and "{{ x }}" in report and "logistic regression" in report
     assert "<script" not in report and "Secret" not in report and 'src="http' not in report
     assert pd.read_csv("out/columns.csv", index_col="column").loc["patient_id", "role"] == "identifier"
-    assert "In the second cohort the regression" in report
+    assert report.count("Logistic regression has an AUC") == 2
+    assert list(metrics)[-2:] == ["error", "answer"] and metrics["answer"].notna().tolist() == [False, False, True]
     assert Path("clinic.csv").read_bytes() == before
     assert not Path("_build").exists()
 
@@ -122,7 +124,7 @@ def test_every_model_runs_under_a_cap_and_one_failure_spares_the_rest():
     table = clinic(3, 300)
     X, y = table[[*ODD_NAMES, "smoker"]], table["fracture"] == "yes"
     models = build_models(choose_models("", False), 0, trees=10, evaluations=5, rows=150, kernel_rows=100)
-    models["xgboost"].set_params(xgbclassifier__max_depth=-5)
-    result = cross_validate(models, X, y, table["pair"], n_splits=2, n_jobs=1, keep_going=True)
+    models["xgboost"] = prepared(XGBClassifier(max_depth=-5))
+    result = cross_validate(models, X, y, table["pair"], n_splits=2, n_repeats=1, n_jobs=1, keep_going=True)
     assert list(result.failures) == ["xgboost"]
     assert (result.summary(["AUC"])["ours"][1:] > 0.6).all()

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -6,9 +7,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from fracturebook.data import Cohort
 from fracturebook.metrics import calibration_line
 from fracturebook.models.fitting import fit_for_risk
-from fracturebook.models.folds import make_folds
+from fracturebook.numerics.folds import make_folds
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -52,3 +54,14 @@ def test_a_heavily_penalised_svm_keeps_its_ranking_and_is_calibrated(seed):
     svm = SVC(C=0.001, gamma=0.01, class_weight="balanced")
     risk = fit_for_risk(svm, X[:400], y[:400], None, seed).predict_proba(X[400:])[:, 1]
     assert calibration_line(y[400:], risk) == pytest.approx((1, 0), abs=0.5)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.2, 1 / 3, 0.3, 0.75])
+def test_a_cohort_splits_itself_in_proportion_and_keeps_groups_whole(share):
+    groups = np.arange(1200) // 2
+    train, test = Cohort("", pd.DataFrame(index=range(1200)), groups % 4 == 0, groups=groups).split(share, seed=3)
+    assert sorted([*train.X.index, *test.X.index]) == list(range(1200))
+    assert not set(train.groups) & set(test.groups)
+    assert (len(test.y), test.y.sum()) == pytest.approx((1200 * share, 300 * share), abs=2)
+    if 1 / share % 1 == 0:
+        assert list(test.X.index) == list(make_folds(groups % 4 == 0, groups, round(1 / share), random_state=3)[0][1])

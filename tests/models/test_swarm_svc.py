@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from fracturebook.metrics import auc, calibration_line
 from fracturebook.models import TSDPSOSVC, swarm_svc
-from fracturebook.models.folds import make_folds
+from fracturebook.numerics.folds import make_folds
 
 X, Y = make_moons(3600, noise=0.35, random_state=0)
 

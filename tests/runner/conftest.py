@@ -24,10 +24,10 @@ size: Count = 1
 double: bool = False
 
 # %%
-from fracturebook.report import Chapter, exact
+from fracturebook.report import Chapter, point_values
 
 chapter = Chapter("toy", "Toy", profile, "arithmetic")
-chapter.table("Sizes", exact({"one": {"size": size * (1 + double)}}), "A caption.")
+chapter.table("Sizes", point_values({"one": {"size": size * (1 + double)}}), "A caption.")
 chapter.claim("It is large", "supported", "Evidence.", "Sizes")
 chapter.needs("osteoporosis", "Real people")
 """

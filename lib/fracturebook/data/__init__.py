@@ -2,7 +2,7 @@
 
 from fracturebook.data.cohort import Cohort
 from fracturebook.data.downloads import available
-from fracturebook.data.published import published, published_table
+from fracturebook.data.published import printed, published, published_table
 from fracturebook.data.tables import read_table
 
-__all__ = ["Cohort", "available", "published", "published_table", "read_table"]
+__all__ = ["Cohort", "available", "printed", "published", "published_table", "read_table"]

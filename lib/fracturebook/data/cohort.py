@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from fracturebook.numerics.folds import stratified_split
+
 FEWEST_SAMPLED = 40
 
 
-def literal(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Text that Markdown will show as it is."""
     return re.sub(r"([\\*_`])", r"\\\1", text)
 
@@ -35,11 +37,18 @@ class Cohort:
     def describe(self) -> str:
         """Its size and its notes, as Markdown."""
         size = f"{len(self.y):,} rows, {self.y.sum():,} with the outcome, and {self.X.shape[1]} predictors"
-        return "\n".join([f"**{literal(self.name)}**: {size}.", *(f"- {literal(note)}" for note in self.notes)])
+        return "\n".join(
+            [f"**{escape_markdown(self.name)}**: {size}.", *(f"- {escape_markdown(note)}" for note in self.notes)]
+        )
 
     def take(self, rows: np.ndarray) -> "Cohort":
         groups, sets = (None if labels is None else labels[rows] for labels in (self.groups, self.sets))
         return replace(self, X=self.X.iloc[rows], y=self.y[rows], groups=groups, sets=sets)
+
+    def split(self, test_share: float = 0.2, seed: int = 0) -> tuple["Cohort", "Cohort"]:
+        """A training and a test cohort, with about the same share of cases. No group is divided."""
+        train, test = stratified_split(self.y, self.groups, test_share, seed)
+        return self.take(train), self.take(test)
 
     def sample(self, size: int, seed: int) -> "Cohort":
         """About `size` rows, or all of them for 0. It keeps matched sets whole, and enough of a rare class to test."""

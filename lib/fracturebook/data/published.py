@@ -19,6 +19,11 @@ def published(chapter: str) -> pd.DataFrame:
     return pd.read_csv(path, dtype=str, keep_default_na=False).set_index(KEY)
 
 
+def printed(chapter: str, table: str, row: str, measure: str) -> str:
+    """A published number, as printed."""
+    return str(published(chapter).loc[(table, row, measure), "value"])
+
+
 def published_table(chapter: str, table: str) -> pd.DataFrame:
     """A published table as numbers, with its rows and measures in the paper's order. A bound gives its limit."""
     values = published(chapter).xs(table, level="table")["value"].str.lstrip("<>").astype(float)

@@ -7,7 +7,7 @@ from fracturebook.evaluation.prediction import BASE_RATE, within_sets
 from fracturebook.evaluation.preparation import prepared
 from fracturebook.evaluation.repeats import repeat
 from fracturebook.models.fitting import fit_for_risk
-from fracturebook.models.folds import make_folds
+from fracturebook.numerics.folds import make_folds
 
 __all__ = [
     "BASE_RATE",

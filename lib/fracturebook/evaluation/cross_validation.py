@@ -11,8 +11,8 @@ from sklearn.base import BaseEstimator
 from fracturebook.data.cohort import Cohort
 from fracturebook.evaluation.out_of_fold import OutOfFold
 from fracturebook.evaluation.prediction import Predictor
-from fracturebook.metrics.checks import events, group_codes
-from fracturebook.models.folds import make_folds
+from fracturebook.metrics.checks import events
+from fracturebook.numerics.folds import group_codes, make_folds
 
 
 def cross_validate(

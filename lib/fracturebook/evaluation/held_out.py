@@ -11,7 +11,7 @@ from fracturebook.data.cohort import Cohort
 from fracturebook.evaluation.out_of_fold import OutOfFold
 from fracturebook.evaluation.prediction import Predictor
 from fracturebook.metrics import checks
-from fracturebook.metrics.checks import group_codes
+from fracturebook.numerics.folds import group_codes
 
 
 def validate(

@@ -14,10 +14,10 @@ from scipy.special import expit
 from fracturebook import metrics
 from fracturebook.errors import unknown_name
 from fracturebook.metrics.calibration import log_odds
-from fracturebook.metrics.checks import group_codes
-from fracturebook.metrics.likelihood import fit_logistic
 from fracturebook.metrics.matched import concordant_pairs
 from fracturebook.metrics.roc import placement_values
+from fracturebook.numerics.folds import group_codes
+from fracturebook.numerics.likelihood import fit_logistic
 
 
 class Estimate(NamedTuple):

@@ -13,8 +13,7 @@ from fracturebook.errors import unknown_name
 from fracturebook.evaluation.answers import USEFUL_GAIN, answer, detectable_gain
 from fracturebook.evaluation.measures import Estimate, Scorer
 from fracturebook.evaluation.prediction import BASE_RATE
-from fracturebook.metrics.checks import group_codes
-from fracturebook.models.folds import Split
+from fracturebook.numerics.folds import Split, group_codes
 
 STANDARD_MEASURES = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
 CALIBRATION = ("Calibration slope", "Calibration intercept")

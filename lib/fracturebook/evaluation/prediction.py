@@ -14,12 +14,12 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from fracturebook.metrics import within_set_probabilities
 from fracturebook.metrics.calibration import log_odds
-from fracturebook.metrics.checks import events, group_codes
+from fracturebook.metrics.checks import events
 from fracturebook.models import ConditionalLogisticRegression
 from fracturebook.models.base import one_blas_thread
 from fracturebook.models.fitting import fit_for_risk
-from fracturebook.models.folds import Split
 from fracturebook.models.grouping import splits_rows
+from fracturebook.numerics.folds import Split, group_codes
 
 BASE_RATE = "No predictors"
 

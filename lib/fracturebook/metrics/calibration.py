@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import logit
 
 from fracturebook.metrics.checks import events, risks
-from fracturebook.metrics.likelihood import fit_logistic
+from fracturebook.numerics.likelihood import fit_logistic
 
 MOST_CERTAIN = 1e-6  # a tree's risks of exactly 0 and 1 have no log-odds
 

@@ -1,7 +1,6 @@
 """Input checks that every metric shares."""
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
@@ -43,13 +42,3 @@ def normal_quantile(level: float) -> float:
     if not 0 < level < 1:
         raise ValueError("level must lie between 0 and 1, such as 0.95.")
     return float(ndtri(0.5 + level / 2))
-
-
-def group_codes(groups: ArrayLike | None, size: int) -> np.ndarray:
-    """Any labels as 0, 1, 2, ... in order of appearance. With no groups, each row is its own."""
-    if groups is None:
-        return np.arange(size)
-    codes = pd.factorize(pd.Series(groups) if isinstance(groups, list | tuple | range) else groups)[0]
-    if len(codes) != size or (codes < 0).any():
-        raise ValueError(f"groups must give a label for each of the {size} rows, with none missing.")
-    return codes

@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from fracturebook.metrics.checks import events, group_codes, scores
-from fracturebook.metrics.likelihood import softplus
+from fracturebook.metrics.checks import events, scores
+from fracturebook.numerics.folds import group_codes
+from fracturebook.numerics.likelihood import softplus
 
 BATCH_CELLS = 500_000
 

@@ -9,9 +9,9 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.models.base import BinaryClassifier, check_counts, check_positive, distinct_rows, one_blas_thread
-from fracturebook.models.folds import inner_folds
 from fracturebook.models.networks import SquaredError, forward, nguyen_widrow
 from fracturebook.models.scaled_conjugate_gradient import minimise
+from fracturebook.numerics.folds import inner_folds
 
 
 class ANNEnsembleClassifier(BinaryClassifier):

@@ -7,11 +7,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from fracturebook.metrics.checks import group_codes
 from fracturebook.metrics.matched import within_set_probabilities
 from fracturebook.models.base import EventClassifier, one_blas_thread
 from fracturebook.models.clogit_core import MatchedSets
 from fracturebook.models.terms import aliased, encoded, wald_table
+from fracturebook.numerics.folds import group_codes
 
 
 class ConditionalLogisticRegression(EventClassifier):

@@ -9,11 +9,10 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
-from fracturebook.metrics.checks import group_codes
-from fracturebook.metrics.likelihood import platt
 from fracturebook.models.base import BinaryClassifier
-from fracturebook.models.folds import inner_folds
 from fracturebook.models.grouping import fit_grouped, parts
+from fracturebook.numerics.folds import group_codes, inner_folds
+from fracturebook.numerics.likelihood import platt
 
 
 def fit_for_risk(

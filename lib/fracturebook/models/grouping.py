@@ -12,7 +12,7 @@ from sklearn.model_selection import BaseCrossValidator, check_cv
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from fracturebook.models.folds import Split, inner_folds
+from fracturebook.numerics.folds import Split, inner_folds
 
 UNROUTED = ("param_grid", "param_distributions")  # scikit-learn sends no groups to an estimator that a grid offers
 SPLITTING = ("cv", "early_stopping", "n_iter_no_change", "probability")

@@ -15,8 +15,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.models.base import check_counts, check_positive, one_blas_thread
-from fracturebook.models.folds import balanced_sample
 from fracturebook.models.pcvm_core import Machine, train
+from fracturebook.numerics.folds import balanced_sample
 
 
 class PCVMClassifier(ClassifierMixin, BaseEstimator):

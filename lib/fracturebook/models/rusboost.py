@@ -10,8 +10,8 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.metrics.likelihood import platt
 from fracturebook.models.base import BinaryClassifier, check_counts, distinct_rows, one_blas_thread
+from fracturebook.numerics.likelihood import platt
 
 
 class RUSBoostClassifier(BinaryClassifier):

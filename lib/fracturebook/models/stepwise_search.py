@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from fracturebook.metrics.likelihood import Maximum, fit_logistic
 from fracturebook.models.terms import aliased
+from fracturebook.numerics.likelihood import Maximum, fit_logistic
 
 Term = tuple[int, ...]  # one column of the input, or the two in a product
 

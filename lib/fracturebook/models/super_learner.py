@@ -14,10 +14,10 @@ from sklearn.utils import Bunch, _safe_indexing, check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from fracturebook.metrics.checks import group_codes
 from fracturebook.models.base import BinaryClassifier, handed_on
 from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
 from fracturebook.models.grouping import WholeGroups
+from fracturebook.numerics.folds import group_codes
 
 
 def convex_weights(predictions: ArrayLike, y: ArrayLike) -> np.ndarray:

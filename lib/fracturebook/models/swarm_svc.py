@@ -16,12 +16,11 @@ from sklearn.utils import check_random_state, check_scalar, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.metrics import auc
-from fracturebook.metrics.checks import group_codes
-from fracturebook.metrics.likelihood import platt
 from fracturebook.models.base import BinaryClassifier, check_counts, one_blas_thread
 from fracturebook.models.fitting import score_scale
-from fracturebook.models.folds import Split, inner_folds, stratified_sample
 from fracturebook.models.swarm import tsdpso
+from fracturebook.numerics.folds import Split, group_codes, inner_folds, stratified_sample
+from fracturebook.numerics.likelihood import platt
 
 Point = tuple[float, ...]  # log10 of C and of gamma
 

@@ -10,11 +10,10 @@ from sklearn.utils import ClassifierTags, Tags, _safe_indexing, check_random_sta
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from fracturebook.metrics import prior_correction
-from fracturebook.metrics.checks import group_codes
 from fracturebook.models.base import BinaryClassifier, distinct_rows, handed_on, two_classes
 from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
-from fracturebook.models.folds import balanced_sample
 from fracturebook.models.grouping import fit_grouped
+from fracturebook.numerics.folds import balanced_sample, group_codes
 
 
 class OneSidedUndersampler(BaseEstimator):

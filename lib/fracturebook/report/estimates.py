@@ -44,7 +44,7 @@ def with_errors(cells: Mapping[str, Mapping[str, tuple[float, float]]]) -> pd.Da
     return pd.DataFrame({"ours": ours, **limits}).rename_axis(["row", "measure"])
 
 
-def exact(cells: Cells | pd.DataFrame) -> pd.DataFrame:
+def point_values(cells: Cells | pd.DataFrame) -> pd.DataFrame:
     """Numbers with no sampling error, as {row: {measure: value}} or a frame of rows by measures."""
     table = cells if isinstance(cells, pd.DataFrame) else pd.DataFrame.from_dict(dict(cells), orient="index")
     values = table.rename_axis(index="row", columns="measure").stack().dropna().astype(float)
@@ -57,4 +57,4 @@ def through_rounding(row: str, measure: str, formula: Callable[..., float], *inp
     centres = [float(value) for value in inputs]
     corners = product(*({centre - half, centre + half} for centre, half in zip(centres, halves, strict=True)))
     results = [formula(*corner) for corner in corners]
-    return exact({row: {measure: formula(*centres)}}).assign(run_low=min(results), run_high=max(results))
+    return point_values({row: {measure: formula(*centres)}}).assign(run_low=min(results), run_high=max(results))

@@ -3,19 +3,18 @@
 import base64
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from html import escape
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from IPython.display import display
 from markdown_it import MarkdownIt
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from fracturebook.report.figures import STYLE as FIGURE_STYLE
+from fracturebook.report.records import KEY
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
 BASES = {
@@ -37,8 +36,12 @@ def block(content: str) -> str:
     return f'<div class="fb tex2jax_ignore mathjax_ignore">{content}</div>'
 
 
-def show(content: str, **options: Any) -> Any:
-    return display({"text/html": block(content)}, raw=True, **options)
+def show(content: str, opening: str = "", **recorded: Any) -> None:
+    """Display HTML. The output carries what is `recorded` for the result files, and any `opening` of the page."""
+    metadata: dict[str, Any] = {KEY: recorded} if recorded else {}
+    if opening:
+        metadata["opening"] = block(opening)
+    display({"text/html": block(content)}, raw=True, metadata=metadata)
 
 
 def prose(text: str) -> str:
@@ -61,7 +64,8 @@ def mark(word: str) -> str:
 
 
 def badge(basis: str, source: str = "") -> str:
-    return f'<span class="fb-basis fb-{basis}">{BASES[basis]}{": " * bool(source)}{escape(source)}</span>'
+    label = f"{BASES[basis]}: {source}" if source else BASES[basis]
+    return f'<span class="fb-basis fb-{basis}">{escape(label, quote=False)}</span>'
 
 
 def captioned(body: str, name: str, caption: str, label: str = "") -> str:
@@ -73,67 +77,13 @@ def fold(body: str, contents: str) -> str:
     return f"<details><summary>Show all {contents}</summary>{body}</details>"
 
 
-def grid(header: Sequence[str], lines: Mapping[Any, Iterable[str]]) -> str:
-    """A table whose header and row labels are text and whose cells are HTML."""
-    head = "".join(f'<th scope="col">{escape(str(name))}</th>' for name in header)
-    body = "".join(
-        f'<tr><th scope="row">{escape(str(row))}</th><td>{"</td><td>".join(cells)}</td></tr>'
-        for row, cells in lines.items()
-    )
-    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    return f'<div class="fb-scroll" tabindex="0">{table}</div>'
+def notice(content: str) -> str:
+    return f'<p class="fb-notice">{content}</p>'
 
 
-def plain_table(table: pd.DataFrame) -> str:
-    def cell(value: Any) -> str:
-        return number(value) if isinstance(value, float | int | np.number) else escape(str(value))
-
-    lines = {row: map(cell, values) for row, *values in table.itertuples()}
-    return grid([table.index.name or "", *table.columns], lines)
-
-
-def number(value: float | np.number, decimals: int | None = None) -> str:
-    if np.isnan(value):
-        return "–"
-    return f"{value:z,.{_decimals([float(value)]) if decimals is None else decimals}f}".replace("-", "−")
-
-
-def _decimals(values: Iterable[float]) -> int:
-    """Enough decimals for the largest value to show about three digits, and no more than the values have."""
-    finite = np.abs([value for value in values if np.isfinite(value)])
-    largest = finite.max(initial=0)
-    most = 0 if largest >= 100 else 1 if largest >= 10 else 2 if largest >= 2 else 3 if largest >= 0.05 else 4
-    return next((count for count in range(most) if np.allclose(finite.round(count), finite, 0, 1e-12)), most)
-
-
-def _ours(line: Any, column: pd.DataFrame) -> str:
-    """Our number and its range. A column shares its decimals unless it mixes small values with large ones."""
-    if line.measure.split()[-1] == "p":
-        text = "&lt;0.0001" if line.ours < 1e-4 else number(line.ours, 4 if line.ours < 0.01 else 3)
-        return text + (
-            f" <small>({line.low:.3f} to {line.high:.3f})</small>" if line.high >= 5e-4 and line.low < line.high else ""
-        )
-    alike = column["ours"] if column["ours"].abs().max() < 10 else [line.ours]
-    decimals = max(_decimals(alike), len(line.published.partition(".")[2])) or (
-        _decimals([line.low, line.high]) if line.low < line.high else 0
-    )
-    decimals = 4 if line.measure.startswith("Brier") else decimals  # a rare outcome's scores differ in the fourth
-    limits = f" <small>({number(line.low, decimals)} to {number(line.high, decimals)})</small>"
-    return number(line.ours, decimals) + (limits if line.low < line.high else "")
-
-
-def side_by_side(results: pd.DataFrame) -> str:
-    """Rows by measures. A cell holds the paper's number if there is one, ours with its range, and the verdict."""
-    measures = list(results["measure"].unique())
-    cells: dict[str, dict[str, str]] = {row: {} for row in results["row"]}
-    for measure, column in results.groupby("measure", sort=False):
-        for line in column.itertuples():
-            text = _ours(line, column)
-            if line.published:
-                text = f"<small>paper</small> {escape(line.published)}<br><small>ours</small> <b>{text}</b>"
-                text += f"<br>{mark(line.verdict)}"
-            cells[line.row][measure] = text
-    return grid(["", *measures], {row: [found.get(name, "") for name in measures] for row, found in cells.items()})
+def flow(steps: Iterable[str]) -> str:
+    boxes = "".join(f"<li>{escape(step)}</li>" for step in steps)
+    return f'<ol class="fb-flow">{boxes}</ol>'
 
 
 def panels(figures: Iterable[Figure], caption: str) -> str:
@@ -157,13 +107,18 @@ def illustrate(name: str, figures: Iterable[Figure], caption: str) -> None:
     show(STYLE + captioned(panels(figures, caption), name, caption))
 
 
-def claims_list(claims: Iterable[Mapping[str, str]], page: str = "", evidence: bool = True) -> str:
+def claims_list(claims: Iterable[Mapping[str, str]], page: str = "", evidence: bool = True, rules: bool = False) -> str:
     """Claims with our answers, each linked to its evidence on `page`."""
-    items = "".join(
-        f'<li><a href="{page}#{anchor(claim["see"])}">{escape(claim["claim"])}</a>'
-        f'<span class="fb-answers"><span>Numbers match: {mark(claim["numbers_match"])}</span>'
-        f"<span>Fair test: {mark(claim['fair_test'])}</span>{badge(claim['basis'], claim['source'])}</span>"
-        f"<small>{escape(claim['evidence']) * evidence}</small></li>"
-        for claim in claims
-    )
-    return f'<ul class="fb-claims">{items}</ul>'
+    items = []
+    for claim in claims:
+        item = (
+            f'<a href="{page}#{anchor(claim["see"])}">{escape(claim["claim"])}</a>'
+            f'<span class="fb-answers"><span>Numbers match: {mark(claim["numbers_match"])}</span>'
+            f"<span>Fair test: {mark(claim['fair_test'])}</span>{badge(claim['basis'], claim['source'])}</span>"
+        )
+        if evidence:
+            item += f"<small>{escape(claim['evidence'])}</small>"
+        if rules and claim["rule"]:
+            item += f"<small><b>The rule.</b> {escape(claim['rule'])}</small>"
+        items.append(f"<li>{item}</li>")
+    return f'<ul class="fb-claims">{"".join(items)}</ul>'

@@ -1,5 +1,6 @@
 """Gather what executed notebooks recorded in their outputs, and write it as CSV."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,19 +9,24 @@ from typing import Any
 import pandas as pd
 
 KEY = "fracturebook"
-RESULTS = ["chapter", "table", "row", "measure", "published", "ours", "low", "high", "basis", "verdict"]
-CLAIMS = ["chapter", "claim", "numbers_match", "fair_test", "basis", "evidence"]
+RESULTS = ["chapter", "table", "row", "measure", "published", "ours", "low", "high", "basis", "verdict", "answer"]
+CLAIMS = ["chapter", "claim", "numbers_match", "fair_test", "basis", "evidence", "rule"]
 FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]+$)|=")
 
 Records = dict[str, list[dict[str, Any]]]
+
+
+def lines(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """A table in the form that a notebook's output can carry."""
+    return json.loads(table.to_json(orient="records", double_precision=15))
 
 
 def collect(notebooks: Iterable[Mapping[str, Any]]) -> Records:
     found: Records = {"results": [], "claims": [], "skipped": []}
     for notebook in notebooks:
         for output in (output for cell in notebook["cells"] for output in cell.get("outputs", [])):
-            for kind, lines in output.get("metadata", {}).get(KEY, {}).items():
-                found.setdefault(kind, []).extend(lines)
+            for kind, recorded in output.get("metadata", {}).get(KEY, {}).items():
+                found.setdefault(kind, []).extend(recorded)
     return found
 
 

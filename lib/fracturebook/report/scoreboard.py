@@ -6,7 +6,7 @@ from itertools import groupby
 import pandas as pd
 
 from fracturebook.report import figures, html
-from fracturebook.report.chapter import QUICK
+from fracturebook.report.chapter import TOO_SMALL
 from fracturebook.report.records import Records
 
 KINDS = {
@@ -22,7 +22,7 @@ def pages(found: Records, profile: str) -> dict[str, str]:
     """The files that the front page includes, by path: each paper's first claim, and then all of them."""
     headlines, everything = [html.STYLE], []
     if profile == "quick":
-        headlines.append(f'<p class="fb-notice">{QUICK}</p>')
+        headlines.append(html.notice(TOO_SMALL))
     if found["skipped"]:
         headlines.append(
             '<p class="fb-notice">Some public data had not been downloaded, so some sections were not run. '

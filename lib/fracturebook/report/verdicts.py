@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 NOT_TESTABLE = "not testable"
+SUPPORTED = "supported"
+NOT_SUPPORTED = "not supported"
+CANNOT_TELL = "cannot tell"
 # For each basis, the words for a hit and for a miss.
 WORDS = {
     "own-data": ("reproduced", "not reproduced"),
@@ -51,4 +54,6 @@ def numbers_match(verdicts: Iterable[str]) -> str:
 
 def judge(supported: bool, refuted: bool) -> str:
     """The result of a fair test, from the two conditions that the page states."""
-    return "cannot tell" if supported == refuted else "supported" if supported else "not supported"
+    if supported == refuted:
+        return CANNOT_TELL
+    return SUPPORTED if supported else NOT_SUPPORTED

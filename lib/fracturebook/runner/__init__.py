@@ -6,12 +6,14 @@ from fracturebook.runner.execution import execute, execute_changed
 from fracturebook.runner.jobs import Job, prepare
 from fracturebook.runner.output import replacing, write_one
 from fracturebook.runner.rendering import render_book, render_page
+from fracturebook.runner.sizes import check_parameters
 from fracturebook.runner.standalone import standalone_page
 
 __all__ = [
     "CACHE",
     "Book",
     "Job",
+    "check_parameters",
     "execute",
     "execute_changed",
     "prepare",

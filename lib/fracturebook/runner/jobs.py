@@ -24,13 +24,13 @@ class Job:
 def prepare(path: Path, profile: str | None = None, overrides: Mapping[str, Any] | None = None) -> Job:
     """Settle each parameter: the notebook's default, then its profile's value, then the user's."""
     notebook = clean_copy(read_pair(path))
-    types, defaults = _declared(notebook, path.stem)
+    types, defaults = declared(notebook, path.stem)
     overrides = overrides or {}
     if "profile" in overrides:
         raise InputError("The profile is a set of parameters. Choose it with --profile, not with -p.")
 
     def checked(values: Mapping[str, Any]) -> dict[str, Any]:
-        return {name: _convert(name, value, types) for name, value in values.items()}
+        return {name: convert(name, value, types) for name, value in values.items()}
 
     chosen = {"profile": profile, **notebook.metadata.get("profiles", {}).get(profile, {})} if profile else {}
     usual = checked(defaults | chosen)
@@ -38,7 +38,7 @@ def prepare(path: Path, profile: str | None = None, overrides: Mapping[str, Any]
     return Job(path.stem, notebook, values, {name: value for name, value in values.items() if value != usual[name]})
 
 
-def _declared(notebook: NotebookNode, name: str) -> tuple[dict[str, Any], dict[str, Any]]:
+def declared(notebook: NotebookNode, name: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The types and defaults in the cell tagged `parameters`."""
     cells = [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
     if not cells:
@@ -59,10 +59,11 @@ def _declared(notebook: NotebookNode, name: str) -> tuple[dict[str, Any], dict[s
     return types, {key: scope[key] for key in types}
 
 
-def _convert(name: str, value: Any, types: Mapping[str, Any]) -> Any:
+def convert(name: str, value: Any, types: Mapping[str, Any], strict: bool = False) -> Any:
+    """The value as its parameter's type. Text from a command line is converted, unless `strict`."""
     if name not in types:
         raise unknown_name("parameter", name, types)
     try:
-        return TypeAdapter(types[name], config=ConfigDict(allow_inf_nan=False)).validate_python(value)
+        return TypeAdapter(types[name], config=ConfigDict(allow_inf_nan=False)).validate_python(value, strict=strict)
     except ValidationError as error:
         raise InputError(f"Parameter {name} cannot be {value!r}. {error.errors()[0]['msg']}.") from None

@@ -19,6 +19,7 @@ from nbformat import NotebookNode
 
 from fracturebook.errors import RunError
 from fracturebook.runner.book import Book
+from fracturebook.runner.opening import with_opening
 
 # Our cell tags, with how the page folds each and the words on its button.
 FOLDS = {
@@ -80,7 +81,7 @@ def _staged(book: Book, contents: dict[str, Any], to: Path, partial: bool) -> It
 
 def _as_page(executed: NotebookNode) -> NotebookNode:
     """Fold set-up and answers away, drop warnings, and list the parameters that differ from the profile."""
-    page = nbformat.from_dict(executed)
+    page = with_opening(executed)
     for cell in page.cells:
         tags = cell.metadata.get("tags", [])
         for fold, subject in (FOLDS[tag] for tag in FOLDS if tag in tags):

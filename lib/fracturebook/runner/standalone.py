@@ -5,6 +5,8 @@ from html import escape
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
+from fracturebook.runner.opening import with_opening
+
 PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -28,7 +30,7 @@ p, li {{ overflow-wrap: anywhere; }}
 def standalone_page(executed: NotebookNode, title: str) -> str:
     """Code, printed progress and warnings are left out."""
     parts = []
-    for cell in executed.cells:
+    for cell in with_opening(executed).cells:
         if cell.cell_type == "markdown":
             parts.append(MarkdownIt().render(cell.source))
         parts += [output.get("data", {}).get("text/html", "") for output in cell.get("outputs", [])]

@@ -3,12 +3,21 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from fracturebook.metrics.checks import group_codes
-
 Split = tuple[np.ndarray, np.ndarray]
+
+
+def group_codes(groups: ArrayLike | None, size: int) -> np.ndarray:
+    """Any labels as 0, 1, 2, ... in order of appearance. With no groups, each row is its own."""
+    if groups is None:
+        return np.arange(size)
+    codes = pd.factorize(pd.Series(groups) if isinstance(groups, list | tuple | range) else groups)[0]
+    if len(codes) != size or (codes < 0).any():
+        raise ValueError(f"groups must give a label for each of the {size} rows, with none missing.")
+    return codes
 
 
 def make_folds(
@@ -22,21 +31,40 @@ def make_folds(
     labels = np.asarray(y)
     event = labels == np.unique(labels)[-1]
     codes = group_codes(groups, len(event))
-    sizes, cases = np.bincount(codes), np.bincount(codes, event)
     if n_splits < 2 or n_repeats < 1:
         raise ValueError("Cross-validation needs at least 2 folds and 1 repeat.")
     if (scarcest := _scarcest(event, codes)) < n_splits:
         unit = "rows" if groups is None else "groups"
         raise ValueError(f"One class is in only {scarcest} {unit}, too few for {n_splits} folds. Use fewer folds.")
-    kind = (cases < sizes).astype(int) + (cases == 0)  # cases only, mixed, controls only
     generator = check_random_state(random_state)
     splits = []
     for _ in range(n_repeats):
-        # Sizes count only to within a factor of two, so that groups of similar size are still shuffled.
-        order = np.lexsort((generator.random_sample(len(sizes)), -np.log2(sizes).round(), kind))
-        fold = (np.argsort(order) % n_splits)[codes]
+        fold = _places_in_deck(event, codes, generator) % n_splits
         splits += [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(n_splits)]
     return splits
+
+
+def stratified_split(y: ArrayLike, groups: ArrayLike | None, test_share: float, random_state: Any = 0) -> Split:
+    """One (train, test) split. With a share of one in k, it is the first of `make_folds`' k folds."""
+    if not 0 < test_share < 1:
+        raise ValueError("test_share must lie between 0 and 1, such as 0.2.")
+    labels = np.asarray(y)
+    event = labels == np.unique(labels)[-1]
+    places = _places_in_deck(event, group_codes(groups, len(event)), check_random_state(random_state))
+    tested = np.ceil(np.round((places + 1) * test_share, 9)) > np.ceil(np.round(places * test_share, 9))
+    if len(set(zip(tested.tolist(), event.tolist(), strict=True))) < 4:
+        raise ValueError("One side of the split would lack cases or non-cases. Choose a test_share nearer to a half.")
+    return np.flatnonzero(~tested), np.flatnonzero(tested)
+
+
+def _places_in_deck(event: np.ndarray, codes: np.ndarray, generator: np.random.RandomState) -> np.ndarray:
+    """For each row, where its group comes once the groups are sorted by kind and size, and otherwise shuffled."""
+    sizes = np.bincount(codes)
+    cases = np.bincount(codes, event)
+    kind = (cases < sizes).astype(int) + (cases == 0)  # cases only, mixed, controls only
+    # Sizes count only to within a factor of two, so that groups of similar size are still shuffled.
+    order = np.lexsort((generator.random_sample(len(sizes)), -np.log2(sizes).round(), kind))
+    return np.argsort(order)[codes]
 
 
 def inner_folds(

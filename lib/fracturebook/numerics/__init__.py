@@ -1,0 +1,1 @@
+"""Solvers and folds, which the metrics and the models share. Arrays in, arrays out."""
