@@ -3,6 +3,7 @@
 from fracturebook.evaluation.cross_validation import cross_validate
 from fracturebook.evaluation.held_out import held_out, held_out_summary, validate
 from fracturebook.evaluation.out_of_fold import STANDARD_MEASURES, OutOfFold
+from fracturebook.evaluation.pooling import pool
 from fracturebook.evaluation.prediction import BASE_RATE, within_sets
 from fracturebook.evaluation.preparation import prepared
 from fracturebook.evaluation.repeats import repeat
@@ -18,6 +19,7 @@ __all__ = [
     "held_out",
     "held_out_summary",
     "make_folds",
+    "pool",
     "prepared",
     "repeat",
     "validate",
