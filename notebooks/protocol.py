@@ -162,7 +162,7 @@ say(f"""
 # The worst of several noisy shares looks worse than it is, so read these beside their intervals above.
 #
 # One pair of factors cannot suit every world. They allow for each person also training the models that score the
-# others. That matters most when the predictors are weak, or the two models nearly the same. Where it matters little,
+# others. That matters most when the predictors are weak or the cases few. Where it matters little,
 # the intervals are wider than they need be, and power is lost. So "cannot tell" is no evidence that a gain is absent.
 #
 # These worlds have few predictors, no missing values and no tuning, and they test only the AUC. They say nothing of
