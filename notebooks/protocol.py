@@ -12,6 +12,19 @@
 #     display_name: Python 3
 #     language: python
 #     name: python3
+#   profiles:
+#     full:
+#       cohorts: 400
+#       draws: 600
+#       splits: 10
+#     quick:
+#       cohorts: 6
+#       draws: 30
+#       splits: 3
+#     standard:
+#       cohorts: 100
+#       draws: 200
+#       splits: 10
 # ---
 
 # %% [markdown]
@@ -22,10 +35,14 @@
 # each, and count how often the protocol is right.
 
 # %% tags=["parameters"]
-from fracturebook.parameters import Profile, Seed
+from fracturebook.parameters import CountOrProfile, Profile, Seed
 
 profile: Profile = "quick"
 seed: Seed = 0
+# None takes a size from the profile.
+cohorts: CountOrProfile = None  # drawn from each world
+draws: CountOrProfile = None  # trainings behind each true AUC
+splits: CountOrProfile = None  # of one cohort, to see how steady the width is
 
 # %% tags=["setup"]
 from fracturebook.evaluation import cross_validate
@@ -34,13 +51,13 @@ from fracturebook.papers.protocol.methods import GAIN, OURS, OWN
 from fracturebook.papers.protocol.simulation import simulate, steadiness, truth
 from fracturebook.papers.protocol.worlds import BASELINE, RIVAL, WORLDS, describe
 from fracturebook.report import Chapter, Listing, Picture, Source, Table, figures, point_values, say
+from fracturebook.runner import check_parameters
 
 # %%
+sizes = check_parameters("protocol", globals())
 invented = Source("assumed", "invented worlds")
-chapter = Chapter("protocol", "Testing the test", profile, invented)
-cohorts = {"quick": 6, "standard": 100, "full": 400}[profile]
-draws = {"quick": 30, "standard": 200, "full": 600}[profile]
-say(f"This run draws {cohorts} cohorts from each world. More cohorts give more precise shares.")
+chapter = Chapter("protocol", "Testing the test", sizes, invented)
+say(f"This run draws {sizes.cohorts} cohorts from each world. More cohorts give more precise shares.")
 
 # %% [markdown]
 # ## The worlds
@@ -71,8 +88,8 @@ result.compare(BASELINE)[["ours", "low", "high", "answer"]].round(3)
 # it by training many times, and scoring each model on fresh people.
 
 # %%
-truths = truth(WORLDS, draws, seed)
-caption = f"Means over {draws} trainings. Where the models are equally good by design, the gain is exactly zero."
+truths = truth(WORLDS, sizes.draws, seed)
+caption = f"Means over {sizes.draws} trainings. Where the models are equally good by design, the gain is exactly zero."
 chapter.table("The truth", point_values(truths), caption)
 
 # %% [markdown]
@@ -92,7 +109,7 @@ chapter.table("The truth", point_values(truths), caption)
 # should happen in at most 2.5% of cohorts. *Power* is how often a real gain is found.
 
 # %%
-trials = simulate(WORLDS, truths, cohorts, seed)
+trials = simulate(WORLDS, truths, sizes.cohorts, seed)
 coverage = summaries.coverage(trials)
 false_wins = summaries.false_wins(trials)
 power = summaries.power(trials)
@@ -135,10 +152,9 @@ chapter.show(Table("Width for the rival's AUC", summaries.widths(trials, OWN[RIV
 # Nor should the width depend on the luck of the split. We keep one cohort, and change only the seed of its folds.
 
 # %%
-splits = {"quick": 3, "standard": 10, "full": 10}[profile]
-ratios = steadiness(WORLDS, seed, GAIN, splits)
+ratios = steadiness(WORLDS, seed, GAIN, sizes.splits)
 chapter.table(
-    "Steadiness", point_values(ratios), f"The widest interval for a gain over the narrowest, in {splits} splits."
+    "Steadiness", point_values(ratios), f"The widest interval for a gain over the narrowest, in {sizes.splits} splits."
 )
 
 # %% [markdown]

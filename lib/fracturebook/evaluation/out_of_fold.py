@@ -124,7 +124,7 @@ class OutOfFold:
             gains = [own.less(other) for own, other in zip(self._estimates(name, measure), base, strict=True)]
             lines[name, f"{measure} difference"] = self._interval(gains, overlap)
         table = _table(lines, Interval._fields)
-        if (tested := table["p_value"].notna()).any():
+        if (tested := table["p_value"].notna()).sum() > 1:
             table.loc[tested, "p_value"] = multipletests(table.loc[tested, "p_value"], method="holm")[1]
         answers = [self._answer(measure, Interval(*line)) for line in table.to_numpy()]
         table.insert(4, "answer", pd.Series(answers, table.index, dtype="str"))

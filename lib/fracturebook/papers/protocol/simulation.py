@@ -1,9 +1,5 @@
 """Many cohorts from each world, each judged by every method and held against the truth."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
@@ -15,16 +11,6 @@ from fracturebook.papers.protocol.methods import CORRECTED, FOLDS, GAIN, OURS, O
 from fracturebook.papers.protocol.worlds import BASELINE, RIVAL, World
 
 NEW_COHORTS = 4  # each trained model is scored on this many cohorts' worth of new people
-
-
-@contextmanager
-def _cheap_collection() -> Iterator[None]:
-    """statsmodels' Holm correction collects garbage at every call, which would take most of the time."""
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.unfreeze()
 
 
 def truth(worlds: dict[str, World], draws: int, seed: int) -> pd.DataFrame:
@@ -46,7 +32,6 @@ def _truth(world: World, draws: int, generator: np.random.Generator) -> dict[str
     return {**means, GAIN: 0.0 if world.tied else means[OWN[RIVAL]] - means[OWN[BASELINE]]}
 
 
-@_cheap_collection()
 def simulate(worlds: dict[str, World], truths: pd.DataFrame, cohorts: int, seed: int) -> pd.DataFrame:
     """A line for each world, cohort, method and quantity: the finding, its width, and whether it held the truth."""
     lines = []
@@ -64,7 +49,6 @@ def simulate(worlds: dict[str, World], truths: pd.DataFrame, cohorts: int, seed:
     return trials
 
 
-@_cheap_collection()
 def steadiness(worlds: dict[str, World], seed: int, quantity: str = GAIN, splits: int = 10) -> pd.DataFrame:
     """By world and method, the widest interval over the narrowest, when one cohort is split in `splits` ways."""
     lines: dict[str, dict[str, float]] = {}
