@@ -1,8 +1,11 @@
-"""One figure style. Series differ by dash and marker as well as by colour, so they survive a grey print."""
+"""One figure style. Series differ by dash and marker as well as by colour, so they survive a grey print.
+
+seaborn is imported where it is used, so that a build with nothing to execute does not wait for it.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import cycle
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -17,6 +20,8 @@ from fracturebook.metrics import net_benefit, risk_groups, youden
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#B8860B", "#56B4E9"]  # after Okabe and Ito
 DASHES = ["-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1))]
 MARKERS = "os^Dvx+P"
+HATCHES = ["", "////", "...."]
+LONGEST_LABEL = 32
 GUIDE: dict[str, Any] = {"color": "0.55", "linewidth": 0.9, "zorder": 0}
 STYLE: Any = {
     "font.size": 8.5,
@@ -67,6 +72,36 @@ def figure_of(axes: Axes) -> Figure:
     return figure
 
 
+def _curve(axes: Axes, values: pd.Series, name: str, **look: Any) -> None:
+    """Join the values in their own order, with a gap wherever one is missing."""
+    import seaborn as sns
+
+    heights = values.to_numpy(dtype=float)
+    missing = ~np.isfinite(heights) | values.index.isna()
+    if missing.all():  # seaborn fails on a line with no points
+        return
+    first_piece = len(axes.lines)
+    sns.lineplot(
+        x=values.index.to_numpy(),
+        y=heights,
+        units=missing.cumsum(),
+        estimator=None,
+        sort=False,
+        legend=False,
+        markeredgecolor=look["color"],
+        markeredgewidth=1,
+        ax=axes,
+        **look,
+    )
+    axes.lines[first_piece].set_label(name)
+
+
+def _name_rows(axes: Axes, names: pd.Index) -> None:
+    """Label places 0, 1, 2... from the top. Rows are drawn by place, or seaborn would average those named alike."""
+    axes.set_yticks(range(len(names)), [str(name)[:LONGEST_LABEL] for name in names])
+    axes.set_ylim(len(names) - 0.4, -0.6)
+
+
 def lines(
     series: pd.DataFrame | Mapping[str, pd.Series],
     title: str,
@@ -79,7 +114,7 @@ def lines(
     """A line per series, against its index. `guide` draws the "diagonal", or a level."""
     with panel(title, x, y) as axes:
         for (name, values), style in zip(series.items(), styles(), strict=False):
-            axes.plot(values.index, values, label=str(name), markevery=1 if len(values) <= 40 else 0.15, **style)
+            _curve(axes, values, str(name), markevery=1 if len(values) <= 40 else 0.15, **style)
             if bands:
                 axes.fill_between(values.index, bands[0][name], bands[1][name], color=style["color"], alpha=0.13, lw=0)
         if isinstance(guide, str):
@@ -94,20 +129,37 @@ def lines(
 
 def bars(table: pd.DataFrame | pd.Series, title: str, x: str) -> Figure:
     """Horizontal bars, a cluster per row."""
+    import seaborn as sns
+
     table = pd.DataFrame(table)
-    count, places = table.shape[1], np.arange(len(table))
+    count = table.shape[1]
+    places, columns = np.indices(table.shape)
     with panel(title, x, height=0.9 + len(table) * (0.1 + 0.07 * count)) as axes:
-        for number, (name, values) in enumerate(table.items()):
-            look: dict[str, Any] = {"color": COLOURS[number], "hatch": ["", "////", "...."][number % 3], "ec": "white"}
-            shift = (number - (count - 1) / 2) * 0.8 / count
-            axes.barh(places + shift, values, 0.8 / count, label=str(name) if count > 1 else None, lw=0, **look)
-        axes.set_yticks(places, [str(label)[:32] for label in table.index])
-        axes.set_ylim(len(table) - 0.4, -0.6)
+        sns.barplot(
+            x=table.to_numpy(dtype=float).ravel(),
+            y=places.ravel(),
+            hue=columns.ravel(),
+            palette=list(islice(cycle(COLOURS), count)),
+            orient="y",
+            dodge=True,
+            errorbar=None,
+            saturation=1,
+            edgecolor="white",
+            linewidth=0,
+            legend=False,
+            ax=axes,
+        )
+        for column, name, hatch in zip(axes.containers, table.columns, cycle(HATCHES), strict=False):
+            for bar in column:
+                bar.set_hatch(hatch)
+            if count > 1 and len(column):
+                column.set_label(str(name))
+        _name_rows(axes, table.index)
     return figure_of(axes)
 
 
 def stacks(counts: pd.DataFrame, x: str) -> Figure:
-    """A bar per row, divided among the columns."""
+    """A bar per row, divided among the columns. Every build draws this one, so it does without seaborn."""
     with panel("", x, width=4.6, height=0.6 + 0.17 * len(counts)) as axes:
         for (name, values), colour, hatch in zip(
             counts.items(), COLOURS[:3] + COLOURS[5:], ["", "xxxx", "....", "////"], strict=False
@@ -121,7 +173,8 @@ def stacks(counts: pd.DataFrame, x: str) -> Figure:
 
 def intervals(estimates: pd.DataFrame, title: str, x: str, guide: float | None = None, **axis_settings: Any) -> Figure:
     """A dot and whiskers per row, from `ours`, `low` and `high`; several measures get a marker each."""
-    rows, measures = estimates.index.unique("row"), estimates.index.unique("measure")
+    rows = estimates.index.unique("row")
+    measures = estimates.index.unique("measure")
     with panel(title, x, height=0.9 + len(rows) * (0.13 + 0.08 * len(measures))) as axes:
         for number, (measure, style) in enumerate(zip(measures, styles(), strict=False)):
             part = estimates.xs(measure, level="measure")
@@ -131,40 +184,81 @@ def intervals(estimates: pd.DataFrame, title: str, x: str, guide: float | None =
             axes.plot(part["ours"], places, label=measure if len(measures) > 1 else None, **style)
         if guide is not None:
             axes.axvline(guide, **GUIDE)
-        axes.set_yticks(range(len(rows)), [str(label)[:32] for label in rows])
+        _name_rows(axes, rows)
         axes.locator_params(axis="x", nbins=4)
-        axes.set(ylim=(len(rows) - 0.4, -0.6), **axis_settings)
+        axes.set(**axis_settings)
     return figure_of(axes)
 
 
 def spreads(y: np.ndarray, risks: pd.DataFrame, title: str = "Predicted risks") -> Figure:
     """The median and middle half of each model's risks, by outcome. No single person's risk is drawn."""
+    import seaborn as sns
+
     sides = {"With the outcome": risks[y == 1], "Without": risks[y == 0]}
-    table = pd.concat(
-        {side: part.quantile([0.5, 0.25, 0.75]).T for side, part in sides.items()}, names=["measure", "row"]
-    )
-    return intervals(table.set_axis(["ours", "low", "high"], axis=1), title, "Risk: median and middle half")
+    # Three numbers a model keep this quick on a large cohort.
+    quartiles = pd.concat({side: part.quantile([0.25, 0.5, 0.75]) for side, part in sides.items()})
+    rows, models = np.indices(quartiles.shape)
+    with panel(title, "Risk: median and middle half", height=0.9 + 0.29 * risks.shape[1]) as axes:
+        sns.pointplot(
+            x=quartiles.to_numpy(dtype=float).ravel(),
+            y=models.ravel(),
+            hue=quartiles.index.get_level_values(0).to_numpy()[rows.ravel()],
+            estimator="median",
+            errorbar=("pi", 100),
+            orient="y",
+            dodge=0.35,
+            palette=COLOURS[:2],
+            markers=list(MARKERS[:2]),
+            markersize=3.5,
+            linestyle="none",
+            linewidth=1,
+            ax=axes,
+        )
+        axes.legend().remove()  # the panel puts its own underneath
+        axes.locator_params(axis="x", nbins=4)
+        _name_rows(axes, risks.columns)
+    return figure_of(axes)
 
 
 def correlations(matrix: pd.DataFrame, title: str) -> Figure:
     """A correlation matrix with each value written in, as hundredths."""
+    import seaborn as sns
+
     with panel(title, width=5.8, height=5.4) as axes:
-        axes.imshow(matrix.abs(), cmap="Blues", vmin=0, vmax=1)
-        for (row, column), value in np.ndenumerate(matrix.to_numpy()):
-            colour = "white" if abs(value) > 0.55 else "black"
-            axes.text(column, row, f"{100 * value:z.0f}", ha="center", va="center", size=6.5, color=colour)
-        axes.set_xticks(range(len(matrix)), matrix.columns, rotation=90)
-        axes.set_yticks(range(len(matrix)), matrix.index)
+        sns.heatmap(
+            matrix.abs().to_numpy(),
+            annot=100 * matrix.to_numpy(),
+            fmt="z.0f",
+            annot_kws={"size": 6.5},
+            cmap="Blues",
+            vmin=0,
+            vmax=1,
+            cbar=False,
+            square=True,
+            xticklabels=False,
+            yticklabels=False,
+            ax=axes,
+        )
+        for number in axes.texts:  # seaborn's own choice is faint on the middle blues
+            number.set_color("white" if abs(int(number.get_text())) > 55 else "black")
+        # Named afterwards, or seaborn would draw the whole figure to see whether the names overlap.
+        middles = np.arange(len(matrix)) + 0.5
+        axes.set_xticks(middles, matrix.columns, rotation=90)
+        axes.set_yticks(middles, matrix.index)
     return figure_of(axes)
 
 
 def boundary(model: Any, X: np.ndarray, y: np.ndarray, title: str) -> Figure:
     """Two classes in two dimensions, with a kernel model's boundary and its vectors ringed."""
+    import seaborn as sns
+
     across, up = np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 80).T)
     scores = model.decision_function(np.column_stack([across.ravel(), up.ravel()])).reshape(across.shape)
     with panel(title, "First column", "Second column") as axes:
-        for value, marker in enumerate("+."):
-            axes.plot(*X[y == value].T, marker, color=COLOURS[value], label=f"Class {value}")
+        for value, marker in enumerate("Po"):
+            first, second = X[y == value].T
+            look = {"color": COLOURS[value], "marker": marker, "s": 10, "linewidth": 0}
+            sns.scatterplot(x=first, y=second, label=f"Class {value}", legend=False, ax=axes, **look)
         axes.plot(*X[model.support_].T, "ko", fillstyle="none", markersize=7, mew=0.8, label="Vectors")
         axes.contour(across, up, scores, [0], colors="black", linewidths=1)
     return figure_of(axes)
@@ -192,12 +286,13 @@ def calibration(y: np.ndarray, risks: pd.DataFrame, title: str = "Calibration", 
 
 
 def decision_curve(y: np.ndarray, risks: pd.DataFrame, title: str = "Decision curve") -> Figure:
+    """Each model's net benefit, beside that of treating everyone and no one."""
     prevalence = float(np.mean(y))
     thresholds = np.linspace(0, min(4 * prevalence, 0.9), 61)[1:]
     with panel(title, "Risk threshold for acting", "Net benefit") as axes:
         for (name, risk), style in zip(risks.items(), styles(), strict=False):
             benefit = net_benefit(y, risk, thresholds)
-            axes.plot(thresholds, benefit.model, label=name, markevery=0.15, **style)
+            _curve(axes, pd.Series(np.asarray(benefit.model), thresholds), str(name), markevery=0.15, **style)
         axes.plot(thresholds, benefit.treat_all, label="Treat everyone", linestyle="--", **GUIDE)
         axes.axhline(0, label="Treat no one", **GUIDE)
         axes.set_ylim(-0.25 * prevalence, 1.05 * prevalence)
