@@ -17,8 +17,9 @@ test: $(READY)
 notebook-test: $(READY)
 	$(BIN)/pytest -n auto --maxprocesses 4 tests/notebooks/test_lessons.py
 
+# JupyterLab serves the whole project, so that a notebook's links reach the book's pages.
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab . --ContentsManager.preferred_dir=notebooks
 
 # Needs a built book, and Chromium on the PATH or in CHROMIUM.
 BOOK ?= _build
@@ -31,7 +32,7 @@ bench: $(BIN)/uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-bench/bin/python -r requirements.txt --group bench
 	.venv-bench/bin/python tests/benchmarks $(ONLY)
 
-# Copy the edited half of each notebook pair over the other.
+# Copy the newer half of each notebook pair over the other, which is kept in notebooks/.replaced.
 sync: $(READY)
 	$(BIN)/python -c "from fracturebook.runner.pairs import sync_all; sync_all()"
 

@@ -1,13 +1,11 @@
-"""Read a jupytext pair, taking whichever half was edited.
-
-File times do not survive a clone or a copy, so the .ipynb half carries a hash of the cells on which both halves last
-agreed. The half that no longer has that hash is the edited one.
-"""
+"""Read and synchronise a jupytext pair. As in `jupytext --sync`, the half that was saved last wins."""
 
 import hashlib
 import json
+import logging
+import shutil
 import sys
-from contextlib import suppress
+import time
 from pathlib import Path
 
 import jupytext
@@ -17,6 +15,14 @@ from nbformat import NotebookNode
 
 from fracturebook.errors import InputError
 from fracturebook.paths import HOME
+from fracturebook.runner.ignoring import make_ignored
+from fracturebook.runner.ownership import checksum
+
+REPLACED = ".replaced"
+# The script is written last, because JupyterLab takes an older one for outdated.
+FORMATS = {".ipynb": "ipynb", ".py": "py:percent"}
+
+log = logging.getLogger(__name__)
 
 
 def fingerprint(notebook: NotebookNode) -> str:
@@ -28,31 +34,15 @@ def fingerprint(notebook: NotebookNode) -> str:
 
 def read_pair(path: Path) -> NotebookNode:
     """The current content of the pair at `path`. Neither half is written to."""
-    script_path, ipynb_path = path.with_suffix(".py"), path.with_suffix(".ipynb")
-    halves = [_read(half) for half in (script_path, ipynb_path) if half.exists()]
+    script = path.with_suffix(".py")
+    halves = {half: _read(half) for half in (script, path.with_suffix(".ipynb")) if half.exists()}
     if not halves:
-        raise InputError(f"{script_path} is missing. Restore it, or take its line out of _toc.yml.")
-    script, ipynb = halves[0], halves[-1]
-    stamp = ipynb.metadata.get("agreed")
-    # An editor that saves both halves leaves the stamp behind, so remember each agreement that we see.
-    memory = path.parent / ".agreed" / path.stem
-    if fingerprint(script) == fingerprint(ipynb):
-        with suppress(OSError):  # an installed book may be read-only
-            if fingerprint(script) == stamp:
-                memory.unlink()
-            else:
-                memory.parent.mkdir(exist_ok=True)
-                memory.write_text(fingerprint(script))
-        return script
-    for agreed in (memory.read_text() if memory.exists() else None, stamp):
-        if fingerprint(ipynb) == agreed:
-            return script
-        if fingerprint(script) == agreed:
-            return ipynb
-    raise InputError(
-        f"Both {script_path.name} and {ipynb_path.name} in {path.parent} have changed, and they differ. Nothing was "
-        "overwritten. Copy the edits that you want into one half, delete the other, and run `make sync`."
-    )
+        raise InputError(f"{script} is missing. Restore it, or take its line out of _toc.yml.")
+    if len({fingerprint(notebook) for notebook in halves.values()}) == 1:  # a clone's file times mean nothing
+        return next(iter(halves.values()))
+    newest = max(halves, key=lambda half: half.stat().st_mtime_ns)
+    log.info("The halves of %s differ. Using %s, which was saved last.", path.stem, newest.name)
+    return halves[newest]
 
 
 def clean_copy(notebook: NotebookNode) -> NotebookNode:
@@ -62,35 +52,52 @@ def clean_copy(notebook: NotebookNode) -> NotebookNode:
         cell.id = f"cell-{number}"
         cell.metadata.pop("jupyter", None)
         if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
+            cell.outputs = []
+            cell.execution_count = None
     return copy
 
 
 def sync(path: Path) -> None:
+    """Write both halves from the current one, without outputs. Whatever is overwritten is copied first."""
     notebook = clean_copy(read_pair(path))
     for cell in notebook.cells:
         if {"answer", "setup"} & set(cell.metadata.get("tags", [])):
             cell.metadata.jupyter = {"source_hidden": True}  # folded in JupyterLab, as on the page
-    notebook.metadata.agreed = fingerprint(notebook)
+    notebook.metadata.pop("agreed", None)  # a stamp that nothing reads
     notebook.metadata.get("jupytext", {}).pop("text_representation", None)
-    for suffix, text_format in ((".ipynb", "ipynb"), (".py", "py:percent")):
+    for suffix, text_format in FORMATS.items():
+        half = path.with_suffix(suffix)
+        content = (jupytext.writes(notebook, text_format).rstrip("\n") + "\n").encode()
+        if half.exists() and half.read_bytes() != content:
+            _keep_copy(half)
         draft = path.with_suffix(".draft")
-        draft.write_text(jupytext.writes(notebook, text_format).rstrip("\n") + "\n", encoding="utf-8", newline="\n")
-        draft.replace(path.with_suffix(suffix))
-    read_pair(path)  # forgets the older agreement
+        draft.write_bytes(content)
+        draft.replace(half)
+
+
+def sync_all(folder: Path = HOME / "notebooks") -> None:
+    """`make sync`. A script or a notebook that is not paired is left alone."""
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    files = [file for suffix in FORMATS for file in folder.glob(f"[!.]*{suffix}")]
+    try:
+        paired = {file.with_suffix(".py") for file in files if "formats" in _read(file).metadata.get("jupytext", {})}
+        for script in sorted(paired):
+            sync(script)
+    except InputError as refusal:
+        sys.exit(str(refusal))
+
+
+def _keep_copy(half: Path) -> None:
+    folder = half.parent / REPLACED
+    make_ignored(folder)  # outputs may hold patient rows
+    saved = time.strftime("%Y-%m-%d-%H%M%S", time.localtime(half.stat().st_mtime))
+    copy = folder / f"{half.stem}.{saved}.{checksum(half)[:8]}{half.suffix}"
+    shutil.copy2(half, copy)
+    log.info("Rewriting %s. A copy of it is at %s", half.name, copy)
 
 
 def _read(path: Path) -> NotebookNode:
     try:
         return jupytext.read(path)
     except (ValueError, yaml.YAMLError, nbformat.ValidationError) as error:
-        raise InputError(f"{path} is not a readable notebook ({error}). Mend it, or delete this half.") from None
-
-
-def sync_all() -> None:
-    """`make sync`."""
-    try:
-        for pair in sorted({half.with_suffix(".py") for half in (HOME / "notebooks").glob("*.*py*")}):
-            sync(pair)
-    except InputError as refusal:
-        sys.exit(str(refusal))
+        raise InputError(f"{path} is not a readable notebook ({error}). Mend it, or move it away.") from None
