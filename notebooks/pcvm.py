@@ -32,29 +32,63 @@ from fracturebook.parameters import Profile, Seed
 profile: Profile = "quick"
 seed: Seed = 0
 
-# %% [markdown]
-# ## An example
-#
-# Ripley's synthetic data has two overlapping classes, on which no method can do better than about 8% errors.
-
-# %%
+# %% tags=["setup"]
 from sklearn.svm import SVC
 
 from fracturebook.data.public import bundled
 from fracturebook.models import PCVMClassifier
-
-ripley = bundled("ripley")
-train, test = ripley.query("split == 'train'"), ripley.query("split == 'test'")
-X, y = train[["xs", "ys"]].to_numpy(), train["yc"].to_numpy()
-models = {"PCVM": PCVMClassifier(random_state=seed).fit(X, y), "SVM": SVC().fit(X, y)}
-errors = {name: 1 - model.score(test[["xs", "ys"]].to_numpy(), test["yc"]) for name, model in models.items()}
-
-# %% tags=["setup"]
 from fracturebook.report import figures, illustrate
+from fracturebook.runner import check_parameters
 
+# %% [markdown]
+# ## An example
+#
+# Ripley's synthetic data has two overlapping classes, on which no method can do better than about 8% errors. Each point
+# has two coordinates, `xs` and `ys`, and a class, `yc`.
+
+# %%
+check_parameters("pcvm", globals())
+ripley = bundled("ripley")
+ripley.head()
+
+# %% [markdown]
+# It comes divided into a training set and a test set.
+
+# %%
+train = ripley.query("split == 'train'")
+test = ripley.query("split == 'test'")
+X_train = train[["xs", "ys"]].to_numpy()
+X_test = test[["xs", "ys"]].to_numpy()
+y_train = train["yc"].to_numpy()
+len(train), len(test)
+
+# %% [markdown]
+# PCVM is fitted like any scikit-learn classifier. This is the share of test points that it gets right.
+
+# %%
+pcvm = PCVMClassifier(random_state=seed).fit(X_train, y_train)
+pcvm.score(X_test, test["yc"])
+
+# %% [markdown]
+# It also gives the probability of each class. Here are three test points.
+
+# %%
+pcvm.predict_proba(X_test[:3]).round(3)
+
+# %% [markdown]
+# How does an SVM compare?
+
+# %%
+svm = SVC().fit(X_train, y_train)
+svm.score(X_test, test["yc"])
+
+# %% [markdown]
+# Both list the training points that they keep as vectors in `support_`. We ring them.
+
+# %%
 panels = [
-    figures.boundary(model, X, y, f"{name}: {len(model.support_)} vectors, {errors[name]:.1%} errors")
-    for name, model in models.items()
+    figures.boundary(pcvm, X_train, y_train, f"PCVM: {len(pcvm.support_)} vectors"),
+    figures.boundary(svm, X_train, y_train, f"SVM: {len(svm.support_)} vectors"),
 ]
 illustrate("Vectors", panels, "Ripley's synthetic data. The SVM keeps every point near its boundary; PCVM keeps a few.")
 
