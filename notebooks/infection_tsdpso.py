@@ -16,24 +16,50 @@
 #     full:
 #       budget: 100
 #       evaluations: 100
+#       fair_folds: 5
+#       fair_repeats: 2
 #       folds: 10
 #       iterations: 500
 #       real_rows: 0
 #       repeats: 5
 #       rows: 0
 #       search: literal
+#       simulated_budget: 100
+#       simulated_rows: 0
 #       small_rows: 0
 #       swarm_seeds: 100
 #       trees: 100
 #       updates: 10000
+#     quick:
+#       budget: 3
+#       evaluations: 20
+#       fair_folds: 3
+#       fair_repeats: 1
+#       folds: 3
+#       iterations: 60
+#       real_rows: 700
+#       repeats: 1
+#       rows: 700
+#       search: fast
+#       simulated_budget: 2
+#       simulated_rows: 200
+#       small_rows: 200
+#       swarm_seeds: 3
+#       trees: 15
+#       updates: 600
 #     standard:
-#       budget: 20
+#       budget: 12
 #       evaluations: 100
+#       fair_folds: 5
+#       fair_repeats: 2
 #       folds: 10
 #       iterations: 500
-#       real_rows: 6000
+#       real_rows: 4000
 #       repeats: 1
 #       rows: 0
+#       search: fast
+#       simulated_budget: 4
+#       simulated_rows: 500
 #       small_rows: 1000
 #       swarm_seeds: 30
 #       trees: 100
@@ -50,29 +76,30 @@
 # The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
-from typing import Literal
+from fracturebook.papers.infection_tsdpso.parameters import OutlierLimit, RowsOrProfile, SearchOrProfile, Separation
+from fracturebook.parameters import Count, CountOrProfile, FoldsOrProfile, Names, Profile, Seed
 
-from fracturebook.parameters import Count, Folds, Limit, Names, Profile, Seed
-
-Search = Literal["fast", "literal"]
-
-profile: Profile = "quick"
+profile: Profile = "quick"  # sets each size that is left as None
 seed: Seed = 0
-repeats: Count = 1  # runs of the paper's protocol, each with a new cohort and split
-swarm_seeds: Count = 3  # runs of each optimiser on each test function
-iterations: Count = 60
-dimensions: Count = 30
-separation: float = 2.0  # between the classes in the main cohort, in standard deviations of the hidden traits
-rows: Limit = 700  # the most rows taken from a simulated cohort or your file; 0 takes everyone
-small_rows: Limit = 200  # the most rows behind Fig. 3, and in any search but the main one
-real_rows: Limit = 700  # the most rows taken from a public cohort
-folds: Folds = 3  # in the main search
-evaluations: Count = 20  # the most settings that TSDPSO-SVM may try
-search: Search = "fast"  # the paper's literal main search takes hours or days
-budget: Count = 3  # settings that each model may try in the fair test
-trees: Count = 15  # in the forest
-updates: Count = 600  # of the neural network's weights
-outlier_limit: float = 5.0  # in standard deviations; the paper's is 1
+repeats: CountOrProfile = None  # runs of the paper's protocol, each with a new cohort and split
+swarm_seeds: CountOrProfile = None  # runs of each optimiser on each test function
+iterations: CountOrProfile = None  # moves in each of those runs
+dimensions: Count = 30  # of the test functions
+separation: Separation = 2.0  # between the classes in the main cohort, in standard deviations of the hidden traits
+rows: RowsOrProfile = None  # the most rows in the paper's protocol; 0 takes everyone
+small_rows: RowsOrProfile = None  # the most rows behind Fig. 3, and in any search but the main one
+real_rows: RowsOrProfile = None  # the most rows of a public cohort, or of your file in the fair test
+folds: FoldsOrProfile = None  # in the main search
+evaluations: CountOrProfile = None  # the most settings that TSDPSO-SVM may try, except in a literal search
+search: SearchOrProfile = None  # "fast", or the paper's "literal" main search, which takes hours or days
+budget: CountOrProfile = None  # settings that each model may try in the fair test on real people
+simulated_budget: CountOrProfile = None  # the same on simulated patients
+simulated_rows: RowsOrProfile = None  # the most simulated patients in a fair test
+fair_folds: FoldsOrProfile = None  # in the fair test
+fair_repeats: CountOrProfile = None  # of those folds
+trees: CountOrProfile = None  # in the forest, and in the fair test's XGBoost
+updates: CountOrProfile = None  # of the neural network's weights
+outlier_limit: OutlierLimit = 5.0  # in standard deviations; the paper's is 1
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
@@ -81,58 +108,46 @@ columns: str = ""  # a columns.csv that says what each of its columns is
 case_control: bool = False  # whether its people were sampled on their outcome
 
 # %% tags=["setup"]
-import warnings
-from functools import partial
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
-from scipy import stats
-from scipy.optimize import differential_evolution
+from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import confusion_matrix, precision_recall_curve
-from sklearn.model_selection import RandomizedSearchCV
+from sklearn.metrics import accuracy_score, roc_auc_score
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
-from statsmodels.stats.multitest import multipletests
 from xgboost import XGBClassifier
 
-from fracturebook.cohort import load_for_chapter, understanding
-from fracturebook.data import infection, public, published_table
-from fracturebook.data.landscapes import LANDSCAPES
-from fracturebook.evaluation import BASE_RATE, fit_for_risk, held_out_summary, make_folds, prepared
-from fracturebook.metrics import auc
+from fracturebook.data import public
+from fracturebook.data.landscapes import griewank
+from fracturebook.evaluation import cross_validate, fit_for_risk, prepared
 from fracturebook.models import TSDPSOSVC, tsdpso
-from fracturebook.numerics.folds import stratified_sample
-from fracturebook.report import Chapter, figures, judge, over_repeats, point_values, say, through_rounding
-
-own = (
-    load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
-    if data_file
-    else None
+from fracturebook.papers import shared
+from fracturebook.papers.infection_tsdpso import (
+    ages,
+    arithmetic,
+    claims,
+    exercises,
+    fair,
+    optimisers,
+    reduction,
+    scores,
+    significance,
 )
-if own:
-    own.X.rename(columns=lambda name: "Age" if name.lower() == "age" else name, inplace=True)
-text = published_table("infection_tsdpso", "Text")
-OURS = "TSDPSO-SVM"
-ON_FUNCTIONS = "own-data: test functions"
+from fracturebook.papers.infection_tsdpso.estimators import FixedUpdates
+from fracturebook.papers.infection_tsdpso.protocol import Protocol, Run, both_readings, redrawn, without_outliers
+from fracturebook.papers.infection_tsdpso.simulator import simulate
+from fracturebook.report import Chapter, Flow, check, say
+from fracturebook.runner import check_parameters
 
+# %% [markdown]
+# These are the sizes of this run.
 
-def draw(seed, separation=separation):
-    return (own or infection.simulate(seed, separation)).sample(rows, seed)
-
-
-def in_parallel(function, tasks):
-    """{name: function(*arguments)} for each of the named tasks."""
-    return dict(zip(tasks, Parallel(-1)(delayed(function)(*arguments) for arguments in tasks.values()), strict=True))
-
-
-patients = draw(seed)
-chapter = Chapter("infection_tsdpso", "Fracture-related infection", profile, patients)
+# %%
+sizes = check_parameters("infection_tsdpso", globals())
+vars(sizes)
 
 # %% [markdown]
 # ## The data
@@ -142,16 +157,12 @@ chapter = Chapter("infection_tsdpso", "Fracture-related infection", profile, pat
 # result on these patients can confirm or refute the paper. We give them ten hidden traits that infection shifts and
 # widens, and make each feature a noisy sign of one trait. The fair test tries weak to strong shifts.
 
-# %% tags=["setup"]
-say(patients.describe())
-if data_file:
-    chapter.listing("Your columns", understanding.columns_shown(own), "How your file was read.", on="")
-    chapter.listing("The strongest single predictors", understanding.strongest_predictors(own), "", on="")
-if has_age := "Age" in patients.X.select_dtypes("number"):
-    ages = pd.crosstab(infection.age_groups(patients.X["Age"]), np.where(patients.y, "Infected", "Not infected"))
-    chapter.figure("Fig. 5A", figures.bars(ages, "Age groups", "Patients"), "The paper's three age groups.")
-else:
-    say("No numeric column is named Age, so the age groups are not run.")
+# %%
+own = shared.own_cohort(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
+everyone = own or simulate(seed, separation)
+patients = everyone.sample(sizes.rows, seed)
+chapter = Chapter("infection_tsdpso", "Fracture-related infection", sizes, patients)
+chapter.show(shared.described(patients), ages.distribution(patients))
 
 # %% [markdown]
 # ## The method
@@ -160,7 +171,7 @@ else:
 # *delay* (sometimes follow an older best), *switching* (sometimes change tactics at random) and *traction* (pull a stuck
 # guess along). Here each guess is a pair of SVM settings.
 
-# %% tags=["setup"]
+# %%
 steps = [
     "Clean the records and scale them to 0–1",
     "Reduce 97 features to 22 by principal components (PCA)",
@@ -168,333 +179,147 @@ steps = [
     "Swarm: score each guess by ten-fold AUC, find the swarm's state, move; repeat until it stalls",
     "Refit the best SVM, and test it beside four other models",
 ]
-chapter.flow("Fig. 1", steps, "The paper's procedure, drawn anew.")
+chapter.show(Flow("Fig. 1", steps, "The paper's procedure, drawn anew."))
 
 # %% [markdown]
-# ## As published
+# ### Split, clean and reduce
 #
-# ### Fig. 2: is TSDPSO a better optimiser?
-#
-# This needs no patients, only six standard functions whose minimum is 0. The paper says that it compared TSDPSO with a
-# forest, a neural network, an SVM and XGBoost here. Those are predictors, not optimisers, and it does not say how they
-# would minimise a function. We read the claim as being about the optimiser, and compare it with three others, each with 20
-# guesses and the same number of evaluations. Most of these functions have their minimum at the centre, which can flatter
-# a swarm, so we also move it. The paper's text takes a delayed best from "the last iteration", and its table of delays
-# is missing, so we also try delays of any length.
-
+# We follow those steps once. We split first, so that no step learns from a test patient.
 
 # %%
-def evolve(function, bounds, max_iter, random_state):
-    start = np.random.default_rng(random_state).uniform(*np.transpose(bounds), (20, len(bounds)))
-    lowest = []
+test_share = 0.2
+train, test = patients.split(test_share, seed)
+say(f"{len(train.y):,} patients train the models, and {len(test.y):,} test them.")
 
-    def watched(points):
-        values = function(points.T)
-        lowest.append(values.min())
-        return values
+# %% [markdown]
+# Cleaning drops each training patient who has a measurement more than `outlier_limit` standard deviations from its mean.
 
-    settings = {"tol": 0, "polish": False, "vectorized": True, "updating": "deferred"}
-    differential_evolution(watched, bounds, maxiter=max_iter, init=start, rng=random_state, **settings)
-    return {"history": np.minimum.accumulate(lowest + lowest[-1:] * (max_iter + 1 - len(lowest)))}
+# %%
+cleaned = without_outliers(train, outlier_limit)
+dropped = len(train.y) - len(cleaned.y)
+say(f"Cleaning dropped {dropped:,} training rows, of which {train.y.sum() - cleaned.y.sum():,} had the outcome.")
 
+# %% [markdown]
+# `prepared` makes a scikit-learn pipeline that fills gaps, turns words into 0/1 columns, and scales numbers.
 
-swarm = partial(tsdpso, max_speed=4)
-plain = partial(swarm, delay=False, switching=False, traction=False, adaptive=False)
-optimisers = {
-    "TSDPSO": swarm,
-    "TSDPSO, long delays": partial(swarm, max_delay=None),
-    "Plain PSO": plain,
-    "Constriction PSO": partial(plain, inertia=0.7298, acceleration=1.49618),
-    "Differential evolution": evolve,
-}
-ablations = {f"No {part}": partial(swarm, **{part: False}) for part in ("delay", "switching", "traction")}
+# %%
+scaler = prepared(scaler=MinMaxScaler()).fit(cleaned.X)
+scaled = scaler.transform(cleaned.X)
+say(f"The training table has {scaled.shape[1]} columns, with values from {scaled.min():.0f} to {scaled.max():.0f}.")
 
+# %% [markdown]
+# PCA replaces the features by a few weighted sums of them, the *components*, which keep as much variance as they can.
 
-def histories(landscape, optimiser, moved):
-    function, bound = LANDSCAPES[landscape]
-    runs = []
-    for each in np.random.SeedSequence(seed).generate_state(swarm_seeds):
-        centre = moved * np.random.default_rng([each, 1]).uniform(-bound / 2, bound / 2, dimensions)
-        bounds = [(-bound, bound)] * dimensions
-        runs.append(
-            optimiser(lambda x, centre=centre: function(x - centre), bounds, max_iter=iterations, random_state=each)[
-                "history"
-            ]
-        )
-    return np.maximum(runs, 1e-8)  # so that a log scale can show it
-
-
-places = {"centred": optimisers | ablations, "moved": optimisers}
-tasks = {
-    (place, landscape, name): (landscape, optimiser, place == "moved")
-    for place, contenders in places.items()
-    for landscape in LANDSCAPES
-    for name, optimiser in contenders.items()
-}
-descents = in_parallel(histories, tasks)
-
-
-# %% tags=["setup"]
-def quartile(landscape, level):
-    table = pd.DataFrame(
-        {name: np.quantile(descents["centred", landscape, name], level, axis=0) for name in optimisers}
-    )
-    return table.iloc[:: max(iterations // 50, 1)]
-
-
-panels = [
-    figures.lines(
-        quartile(name, 0.5),
-        name,
-        "Iteration",
-        "Lowest value",
-        (quartile(name, 0.25), quartile(name, 0.75)),
-        yscale="log",
-    )
-    for name in LANDSCAPES
-]
-chapter.figure(
-    "Fig. 2",
-    panels,
-    f"Medians of {swarm_seeds} runs in {dimensions} dimensions, with the middle half shaded. Lower is better.",
-    ON_FUNCTIONS,
-)
-finals = pd.DataFrame({key: runs[:, -1] for key, runs in descents.items()}).sort_index(axis=1)
-medians = finals.median()
-for title, place, names in [
-    ("centred", "centred", optimisers),
-    ("moved", "moved", optimisers),
-    ("one part removed", "centred", ["TSDPSO", *ablations]),
-]:
-    table = medians[place].unstack().loc[list(LANDSCAPES), list(names)]
-    chapter.table(f"Optimisers, {title}", point_values(table), "The median final value.", ON_FUNCTIONS)
-duels = pd.DataFrame(
-    [
-        (
-            *key,
-            medians[key] < medians[(*key[:2], "TSDPSO")],
-            stats.mannwhitneyu(finals[key], finals[(*key[:2], "TSDPSO")]).pvalue,
-        )
-        for key in tasks
-        if key[2] != "TSDPSO"
-    ],
-    columns=["place", "landscape", "rival", "lost", "p"],
-)
-clear = multipletests(duels["p"].fillna(1), method="holm")[1] < 0.05
-duels = duels.assign(
-    **{"TSDPSO wins": clear & ~duels["lost"], "No clear difference": ~clear, "TSDPSO loses": clear & duels["lost"]}
-)
-record = duels.iloc[:, -3:].groupby(duels["rival"] + ", " + duels["place"], sort=False).sum()
-chapter.table(
-    "Wins and losses",
-    point_values(record),
-    "Of six functions, by Mann-Whitney tests with Holm's correction.",
-    ON_FUNCTIONS,
-)
-helped = record.loc[[f"{name}, centred" for name in ablations]]
-say(
-    "Removing a part makes the swarm clearly better on this many of the six functions: "
-    + ", ".join(f"{name.split()[1][:-1]} {count}" for name, count in helped["TSDPSO loses"].items())
-    + ". The swarm's settings are partly our assumption, so the authors' own settings might do better."
-)
+# %%
+width = 22
+pca = PCA(min(width, *scaled.shape), svd_solver="full").fit(scaled)
+X_train = pca.transform(scaled)
+X_test = pca.transform(scaler.transform(test.X))
+say(f"{pca.n_components_} components keep {pca.explained_variance_ratio_.sum():.0%} of the variance.")
 
 # %% [markdown]
 # ### The five models
 #
-# RF is a random forest and BP a small neural network. The settings are those in the caption of the paper's Fig. 3. The
-# paper speaks both of 22 principal components and of 22 named features, so we run both readings; for the second we rank
-# the features by their weight in the components.
-
+# An SVM has two settings. `C` is the price of a training error, and `gamma` is how sharply the boundary may bend.
+# `TSDPSOSVC` lets the swarm choose both, by cross-validated AUC on the training rows.
 
 # %%
-def five_models(size, width, main=False):
-    limited = {"cv": 3, "search_rows": max(small_rows, 20) if small_rows else None, "n_refinements": 0}
-    tuned = TSDPSOSVC(
-        class_weight=None,
-        max_evaluations=evaluations,
-        n_jobs=1,
-        random_state=seed,
-        **({"cv": folds} if main else limited),
-    )
-    epochs = max(updates * min(200, size) // size, 1)
-    return {
-        "RF": RandomForestClassifier(trees, max_depth=6, max_features=min(5, width)),
-        "BP": MLPClassifier(
-            (10, 6), "logistic", solver="sgd", learning_rate_init=0.01, max_iter=epochs, n_iter_no_change=epochs
-        ),
-        "SVM": SVC(C=1, tol=1e-3),
-        "XGBoost": XGBClassifier(n_estimators=10, learning_rate=0.1, max_depth=6, reg_lambda=0, n_jobs=1),
-        OURS: TSDPSOSVC.literal(random_state=seed) if main and search == "literal" else tuned,
-    }
+swarm_svm = TSDPSOSVC(class_weight=None, cv=sizes.folds, max_evaluations=sizes.evaluations, random_state=seed)
+if sizes.search == "literal":
+    swarm_svm = TSDPSOSVC.literal(cv=sizes.folds, random_state=seed)
+say(f"The swarm has {swarm_svm.n_particles} guesses, and scores each on {swarm_svm.cv} folds.")
 
+# %% [markdown]
+# Its four rivals have the fixed settings in the caption of the paper's Fig. 3. RF is a random forest. BP is a small neural
+# network, which `FixedUpdates` trains for a set number of steps. Add your own model here: it joins the tables and figures.
 
-def beyond(X, limit):
-    return ((X - X.mean()).abs() > limit * X.std()).any(axis=1).to_numpy()
-
-
-def reduced(cohort, seed, reading="components", width=22, without=(), limit=outlier_limit):
-    """The cohort's features after the paper's steps, which are learned on the training side."""
-    train, test = make_folds(cohort.y, cohort.groups, random_state=seed)[0]
-    measurements = cohort.X.select_dtypes("number").loc[:, lambda table: table.nunique() > 2]
-    train = train[~beyond(measurements.iloc[train], limit)]
-    scaler = prepared(scaler=MinMaxScaler()).fit(cohort.X.iloc[train])
-    X = scaler.transform(cohort.X)
-    pca = PCA(min(width, *X[train].shape), svd_solver="full").fit(X[train])
-    if reading == "components":
-        return pca.transform(X), train, test, pca
-    best = np.argsort(-(pca.explained_variance_ @ pca.components_**2))[:width]
-    return X[:, [n for n in best if scaler.get_feature_names_out()[n] not in without]], train, test, pca
-
-
-def risks_of(models, cohort, X, train, test):
-    groups = None if cohort.groups is None else cohort.groups[train]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # BP runs to its limit by design
-        fitted = {name: fit_for_risk(model, X[train], cohort.y[train], groups, seed) for name, model in models.items()}
-    return pd.DataFrame({name: model.predict_proba(X)[:, 1] for name, model in fitted.items()})
-
-
-def protocol(cohort, seed, main=False, **reduction):
-    X, train, test, _ = reduced(cohort, seed, **reduction)
-    risks = risks_of(five_models(len(train), X.shape[1], main), cohort, X, train, test)
-    return {"training": (cohort.y[train], risks.iloc[train]), "test": (cohort.y[test], risks.iloc[test])}
-
-
-def by_age(cohort):
-    groups = infection.age_groups(cohort.X["Age"])
-    parts = {name: cohort.take(np.flatnonzero(groups == name)) for name in groups.cat.categories}
-    return {name: (part, seed) for name, part in parts.items() if np.bincount(part.y, minlength=2).min() >= 15}
-
-
-readings = ["components", "features"]
-tasks = {(reading, n): (draw(seed + n), seed + n, reading) for n in range(repeats) for reading in readings}
-runs = in_parallel(lambda cohort, seed, reading: protocol(cohort, seed, main=True, reading=reading), tasks)
-without_age = partial(protocol, reading="features", without=["Age"])
-age_runs = in_parallel(without_age, by_age(patients)) if has_age else {}
-widths = [width for width in (2, 5, 9, 22, 50, 97) if width <= max(patients.X.shape[1], 2)]
-few = patients.sample(small_rows, seed)
-width_runs = in_parallel(lambda width: protocol(few, seed, width=width), {width: (width,) for width in widths})
-
-
-# %% tags=["setup"]
-def counts(y, risk):
-    return dict(zip(["TN", "FP", "FN", "TP"], confusion_matrix(y, risk > 0.5).ravel(), strict=True))
-
-
-def measures(y, risk):
-    tn, fp, fn, tp = counts(y, risk).values()
-    rates = {
-        "Recall": tp / (tp + fn),
-        "Specificity": tn / (tn + fp),
-        "FPR": fp / (tn + fp),
-        "Precision": tp / (tp + fp) if tp + fp else np.nan,
-    }
-    return {"Accuracy": (tp + tn) / len(y), "AUC": auc(y, risk), **rates, "F1": 2 * tp / (2 * tp + fp + fn)}
-
-
-def each_model(describe, y, risks):
-    return pd.DataFrame({name: describe(y, risk) for name, risk in risks.items()}).T
-
-
-errors = pd.DataFrame(
-    {width: 1 - each_model(measures, *run["test"])["Accuracy"] for width, run in width_runs.items()}
-).T
-variance = pd.Series(reduced(patients, seed)[-1].explained_variance_ratio_).rename(lambda n: n + 1)
-panels = [
-    figures.lines(errors, "A to E: error", "Components", "Test error"),
-    figures.lines({"Each": variance, "Cumulative": variance.cumsum()}, "F: variance", "Component", "Share of variance"),
-]
-chapter.figure(
-    "Fig. 3",
-    panels,
-    f"The errors are on {len(few.y):,} patients. In our simulation, the bend in the variance shows how many hidden traits we chose.",
-)
-nine = {"Top nine": variance[:9].sum(), "Top nine: of the 22 alone": variance[:9].sum() / variance.sum()}
-chapter.table(
-    "Text: variance",
-    point_values({row: {"Share of variance": share} for row, share in nine.items()}),
-    "The paper does not say of what.",
-)
-
-# %% tags=["setup"]
-scores = {}
-for reading in readings:
-    tables = {n: each_model(measures, *runs[reading, n]["test"]) for n in range(repeats)}
-    for table in tables.values():
-        table.loc[f"{OURS}'s lead", "AUC"] = table.loc[OURS, "AUC"] - table["AUC"].drop(OURS).max()
-    scores[reading] = over_repeats(
-        pd.concat(tables, names=["repeat", "row"]).rename(
-            lambda row, reading=reading: row if reading == "components" else f"{row}: features", level="row"
-        )
-    )
-    chapter.table(
-        f"Text: 22 {reading}",
-        scores[reading],
-        "The test set. Our copy lacks Table 2; the text gives only these bounds.",
-    )
-first = runs["components", 0]
-dropped = (
-    len(patients.y) - sum(len(y) for y, _ in first.values()),
-    patients.y.sum() - sum(y.sum() for y, _ in first.values()),
-)
-say(
-    "Cleaning dropped {:,} training rows as outliers, of which {:,} had the outcome. The fair test drops none.".format(
-        *dropped
-    )
-)
-y_test, test_risks = first["test"]
-tallies = pd.concat({part: each_model(counts, *first[part]) for part in first})
-chapter.table(
-    "Fig. 4A",
-    point_values(tallies.set_axis(tallies.index.swaplevel().map(", ".join))),
-    "True and false positives and negatives.",
-)
-precisions = {
-    name: pd.Series(*precision_recall_curve(y_test, risk, drop_intermediate=True)[:2]).iloc[::3]
-    for name, risk in test_risks.items()
+# %% tags=["models"]
+network = MLPClassifier((10, 6), activation="logistic", solver="sgd", learning_rate_init=0.01)
+models = {
+    "RF": RandomForestClassifier(sizes.trees, max_depth=6, max_features=5),
+    "BP": FixedUpdates(network, sizes.updates),
+    "SVM": SVC(C=1, tol=1e-3),
+    "XGBoost": XGBClassifier(n_estimators=10, learning_rate=0.1, max_depth=6, reg_lambda=0, n_jobs=1),
+    "TSDPSO-SVM": swarm_svm,
 }
-panels = [
-    figures.roc(y_test, test_risks, "B: ROC"),
-    figures.lines(precisions, "C: precision and recall", "Recall", "Precision"),
-]
-chapter.figure(
-    "Fig. 4", panels, "The test set, with 22 components. A better model reaches further into the upper corner."
-)
+
+# %% [markdown]
+# Fit a copy of one, and score it. AUC is the chance that an infected patient gets a higher risk than an uninfected one.
+
+# %%
+booster = clone(models["XGBoost"]).fit(X_train, cleaned.y)
+roc_auc_score(test.y, booster.predict_proba(X_test)[:, 1])
+
+# %% [markdown]
+# Now all of them. `fit_for_risk` is `clone` and `fit` with a seed. It also turns a plain SVM's scores into risks.
+
+# %%
+fitted = {name: fit_for_risk(model, X_train, cleaned.y, cleaned.groups, seed) for name, model in models.items()}
+say("The swarm chose C = {C:.3g} and gamma = {gamma:.3g}.".format(**fitted["TSDPSO-SVM"].best_params_))
+
+# %% [markdown]
+# Each model gives each patient a risk. Here is its AUC on the test set.
+
+# %%
+train_risks = pd.DataFrame({name: model.predict_proba(X_train)[:, 1] for name, model in fitted.items()})
+test_risks = pd.DataFrame({name: model.predict_proba(X_test)[:, 1] for name, model in fitted.items()})
+{name: round(roc_auc_score(test.y, risk), 3) for name, risk in test_risks.items()}
+
+# %% [markdown]
+# For accuracy, a risk above a half counts as a diagnosis of infection.
+
+# %%
+{name: round(accuracy_score(test.y, risk > 0.5), 3) for name, risk in test_risks.items()}
+
+# %% [markdown]
+# ## As published
+#
+# ### The test results
+#
+# That was one run of the paper's protocol. A `Protocol` holds our choices, so that the same steps can be repeated on
+# `repeats` cohorts, of which ours is the first. The paper speaks both of 22 principal components and of 22 named features,
+# so we run both readings. For the second we rank the features by their weight in the components.
+
+# %%
+run = Run(cleaned.y, train_risks, test.y, test_risks)
+protocol = Protocol(models, test_share, outlier_limit, width, seed)
+cohorts = redrawn(everyone, separation, sizes.rows, sizes.repeats, seed)
+runs = both_readings(protocol, run, cohorts)
+on_components = scores.performance(runs, "components", width, patients)
+chapter.show(on_components, scores.performance(runs, "features", width, patients))
+
+# %% [markdown]
+# The paper's Fig. 4 counts the right and wrong answers, and then varies the cut-off.
+
+# %%
+chapter.show(scores.figure_4(run, patients))
 
 # %% [markdown]
 # The paper reports χ² statistics without naming the test. We show the ordinary one, which treats the models as tested on
 # different people, and McNemar's, which allows for their being the same people.
 
-# %% tags=["setup"]
-right = (test_risks > 0.5).eq(y_test, axis=0)
+# %%
+chapter.show(significance.tables(run, patients))
 
+# %% [markdown]
+# ### Fig. 3: how many components?
+#
+# We repeat the protocol with few and with many components. To save time, side experiments give the swarm a shorter search,
+# and this one uses fewer patients. In the simulated cohort, the bend in the variance shows how many hidden traits we chose.
 
-def chi_square(ours, theirs):
-    table = [[part.sum(), len(part) - part.sum()] for part in (ours, theirs)]
-    return (
-        stats.chi2_contingency(table, correction=False)[:2]
-        if np.all([np.sum(table, axis=0), np.sum(table, axis=1)])
-        else (0, 1)
-    )
+# %%
+short = {"cv": 3, "search_rows": sizes.small_rows or None, "n_refinements": 0, "max_evaluations": sizes.evaluations}
+short_svm = TSDPSOSVC(class_weight=None, n_jobs=1, random_state=seed, **short)
+side_protocol = replace(protocol, models=models | {"TSDPSO-SVM": short_svm})
+few = patients.sample(sizes.small_rows, seed)
+errors = reduction.errors_by_width(side_protocol, few)
+chapter.show(reduction.figure_3(errors, pca.explained_variance_ratio_, few))
 
+# %% [markdown]
+# The paper says that its top nine explain over 80% of the variation.
 
-unpaired, paired = {}, {}
-for name in test_risks.columns.drop(OURS):
-    unpaired[name], paired[name] = {}, {}
-    for measure, among in {"Accuracy": y_test >= 0, "Recall": y_test == 1, "Specificity": y_test == 0}.items():
-        ours, theirs = right[OURS][among], right[name][among]
-        unpaired[name][f"{measure} χ²"], unpaired[name][f"{measure} p"] = chi_square(ours, theirs)
-        paired[name][f"{measure} p"] = (
-            stats.binomtest((ours & ~theirs).sum(), (ours != theirs).sum()).pvalue if (ours != theirs).any() else 1
-        )
-    unpaired[name]["Precision p"] = chi_square(*(right[model][test_risks[model] > 0.5] for model in (OURS, name)))[1]
-chapter.table(
-    "Text: chi-square tests",
-    point_values(unpaired),
-    f"{OURS} against each model. The paper names three models for its four statistics; we assign them to RF, BP, SVM and XGBoost in that order.",
-)
-chapter.table(
-    "McNemar's tests", point_values(paired), "The same comparisons, paired. No such test exists for precision."
-)
+# %%
+chapter.show(reduction.top_nine(pca.explained_variance_ratio_, patients))
 
 # %% [markdown]
 # ### The age groups
@@ -502,241 +327,133 @@ chapter.table(
 # Each group gets its own models, on the ranked features without age. In our simulated cohort infection looks the same at every
 # age, so any difference between groups is chance, or the size of the group.
 
+# %%
+by_age = ages.by_group(side_protocol, patients)
+chapter.show(ages.as_published(by_age, patients))
 
-# %% tags=["setup"]
-def show_ages(name, age_runs, cohort):
-    table = pd.concat(
-        {group: each_model(measures, *run["test"]) for group, run in age_runs.items()}, names=["measure", "row"]
-    )
-    table["Training accuracy"] = pd.concat(
-        {group: each_model(measures, *run["training"]) for group, run in age_runs.items()}
-    )["Accuracy"]
-    shown = ["AUC", "Recall", "Specificity", "FPR", "Precision", "F1"] if name == "Fig. 5" else ["AUC"]
-    panels = [
-        figures.intervals(table[measure].to_frame("ours").assign(low=np.nan, high=np.nan), measure, measure)
-        for measure in shown
-    ]
-    chapter.figure(
-        name,
-        panels,
-        "The test set of each age group.",
-        cohort,
-    )
-    chapter.table(
-        f"{name}, in numbers",
-        point_values(table.set_axis(table.index.map(", ".join))),
-        "A risk above 50% counts as positive, so with a rare outcome recall can be zero.",
-        cohort,
-        folded=True,
-    )
-    return table
+# %% [markdown]
+# ### Fig. 2: is TSDPSO a better optimiser?
+#
+# This needs no patients, only six standard functions whose minimum is 0. Here is one search of one of them, with the
+# paper's speed limit: a guess moves at most 4 along each dimension at a time.
 
+# %%
+bounds = [(-600, 600)] * dimensions
+descent = tsdpso(griewank, bounds, max_iter=sizes.iterations, max_speed=4, random_state=seed)
+say(f"In {dimensions} dimensions, the best guess falls from {descent.history[0]:.3g} to {descent.fun:.3g}.")
 
-if age_runs:
-    lowest = show_ages("Fig. 5", age_runs, patients).xs(OURS, level="row")[["Accuracy", "Precision"]].min()
-    chapter.table(
-        "Text: age groups",
-        point_values({f"{OURS}, lowest of the age groups": lowest.to_dict()}),
-        "Our copy lacks Table 3. The text gives accuracy twice, above 95% and above 93%; we read the second as precision.",
-    )
+# %% [markdown]
+# The paper says that it compared TSDPSO with a forest, a neural network, an SVM and XGBoost here. Those are predictors,
+# not optimisers, and it does not say how they would minimise a function. We read the claim as being about the optimiser,
+# and compare it with three others, each with 20 guesses and the same number of evaluations. The paper's text takes a
+# delayed best from "the last iteration", and its table of delays is missing, so we also try delays of any length.
+
+# %%
+descents = optimisers.race(sizes.swarm_seeds, dimensions, sizes.iterations, seed)
+chapter.show(optimisers.figure_2(descents))
+
+# %% [markdown]
+# Most of these functions have their minimum at the centre, which can flatter a swarm, so we also move it. Then we remove
+# TSDPSO's three parts, one at a time.
+
+# %%
+chapter.show(optimisers.final_values(descents))
+
+# %% [markdown]
+# A search is random, so a win counts only if it is clear across the runs.
+
+# %%
+record = optimisers.wins_and_losses(descents)
+chapter.show(optimisers.record_shown(record))
 
 # %% [markdown]
 # ### By arithmetic
+#
+# Some of the paper's numbers follow from its others, so they can be checked without its patients.
 
-# %% tags=["setup"]
-groups = text.loc[list(infection.AGES), ["Cases", "Controls"]]
-everyone, value = groups.sum(axis=None), text["Value"]
-sizes = {
-    "Children and young": groups[:2].sum().to_dict(),
-    "All ages": groups.sum().to_dict(),
-    "Training set": {"Patients": round(0.8 * everyone), "In each class": round(0.4 * everyone)},
-    "Test set": {"Patients": round(0.2 * everyone), "In each class": round(0.1 * everyone)},
-}
-caption = "From the age groups. The test set is 1,904 in total in one place and per class in another, and the paper does not explain how 7,124 enrolled became 4,761 cases and 4,761 controls."
-enrolled = point_values({"Enrolled": {"Patients": everyone}}).assign(
-    run_low=np.nan, run_high=np.nan
-)  # controls may be extra
-chapter.table("Text: the counts", pd.concat([point_values(sizes), enrolled]), caption, "arithmetic")
-inside = stats.norm.cdf(1) - stats.norm.cdf(-1)
-others = {
-    "Components as a share of features": value["Components"] / value["Features"],
-    "Lower end of the scale": 0,  # Eq. 16 subtracts the minimum
-    "Within one SD, %": 100 * inside,
-}
-given = point_values(text.loc[["Features", "Components"], ["Value"]]).assign(run_low=np.nan, run_high=np.nan)
-settings = pd.concat([given, point_values({row: {"Value": number} for row, number in others.items()})])
-chapter.table("Text: the settings", settings, "Its Eq. 16 scales from 0, and its text also from −1.", "arithmetic")
-best, worst = text.loc[["Best earlier test", "Worst earlier test"], "Accuracy, %"]
-gain = chapter.printed("Text", "Best earlier test", "Gain, points")
-implied = through_rounding("Worst earlier test", "Gain, points", lambda gain: best + gain - worst, gain)
-earlier = point_values(text.loc[["Best earlier test", "Worst earlier test"], ["Accuracy, %"]])
-earlier = pd.concat([earlier, point_values({"Best earlier test": {"Gain, points": float(gain)}})]).assign(
-    run_low=np.nan, run_high=np.nan
-)
-caption = f"Both ends of the claimed gain over earlier tests imply an accuracy of {best + float(gain):.2f}%. Those tests were run on other patients."
-chapter.table("Text: the gain", pd.concat([earlier, implied]), caption, "arithmetic")
-numbers = patients.X.select_dtypes("number")
-survivors = {
-    f"{value['Features']:.0f} independent normal columns": {"Patients left": everyone * inside ** value["Features"]},
-    "Our cohort": {"Patients left": np.sum(~beyond(numbers, 1))},
-}
-chapter.table(
-    "Cleaning at one SD",
-    point_values(survivors),
-    "The paper says that it dropped every row with a value beyond one standard deviation.",
-)
+# %%
+chapter.show(arithmetic.counts(), arithmetic.settings(), arithmetic.gain(), arithmetic.cleaning(patients))
 
 # %% [markdown]
 # ## A fair test
 #
 # The paper says that it tuned by ten-fold validation. But it describes a search only for TSDPSO-SVM, and gives one
-# setting for each other model; XGBoost gets ten rounds. Here every model may try the same number of settings, on the
-# same sample of training rows, and is then refitted on all of them. One SVM is tuned by the swarm and one at random.
-# Both weigh the two classes equally. That changes next to nothing where half are infected, as in the paper, but without
-# it an SVM ranks poorly where infection is rare.
-
+# setting for each other model; XGBoost gets ten rounds. Here each model is a pipeline that scales, reduces, tries the same
+# number of settings on a sample of its training rows, and is refitted on all of them. Nobody is dropped as an outlier.
+#
+# | Model | What it tunes |
+# |---|---|
+# | RF | the size of a leaf, and the share of columns tried at a split |
+# | BP | its layers, penalty and learning rate |
+# | XGBoost | its depth and learning rate |
+# | Random-search SVM, TSDPSO-SVM | `C` and `gamma`, over the same ranges: one at random, one by the swarm |
+# | Logistic regression, and any model that you added | nothing |
+#
+# Both SVMs weigh the two classes equally. That changes next to nothing where half are infected, as in the paper, but
+# without it an SVM ranks poorly where infection is rare.
 
 # %%
-def equal_budgets(cohort):
-    X, train, test, _ = reduced(cohort, seed, limit=np.inf)  # nobody is dropped as an outlier
-    y, spread = cohort.y[train], X[train].var(axis=0).sum()
-    sample = stratified_sample(y, small_rows or len(y), np.random.RandomState(seed))
-    groups = None if cohort.groups is None else cohort.groups[train][sample]
-    inner = [(sample[fit], sample[held]) for fit, held in make_folds(y[sample], groups, n_splits=3, random_state=seed)]
-    ranges = stats.loguniform
-    spaces = {
-        "RF": (
-            RandomForestClassifier(trees),
-            {"min_samples_leaf": range(1, 21), "max_features": stats.uniform(0.1, 0.4)},
-        ),
-        "BP": (
-            MLPClassifier(max_iter=60),
-            {
-                "hidden_layer_sizes": [(10, 6), (16,), (32,)],
-                "alpha": ranges(1e-4, 10),
-                "learning_rate_init": ranges(1e-3, 0.1),
-            },
-        ),
-        "XGBoost": (
-            XGBClassifier(n_estimators=trees, n_jobs=1),
-            {"max_depth": range(1, 7), "learning_rate": ranges(0.02, 0.5)},
-        ),
-        "Random-search SVM": (
-            SVC(class_weight="balanced"),
-            {"C": ranges(0.01, 1000), "gamma": ranges(0.001 / spread, 10 / spread)},
-        ),
-    }
-    models = {}
-    for name, (model, space) in spaces.items():
-        tuner = RandomizedSearchCV(model, space, n_iter=budget, scoring="roc_auc", cv=inner, refit=False)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            models[name] = model.set_params(
-                **fit_for_risk(tuner, X[train], y, None, seed, calibrate=False).best_params_
-            )
-    models[OURS] = TSDPSOSVC(
-        class_weight="balanced",
-        cv=3,
-        search_rows=max(len(sample), 20),
-        max_evaluations=budget,
-        n_particles=max(budget // 4, 2),
-        n_refinements=0,
-        patience=10,
-        n_jobs=1,
-        random_state=seed,
-    )
-    models["Logistic"] = LogisticRegression()
-    risks = risks_of(models, cohort, X, train, test).iloc[test]
-    return cohort.y[test], risks.assign(**{BASE_RATE: y.mean()})
-
-
-instead = "In its place: biopsies of breast masses, with malignancy as the outcome."
-people = (public.bacteremia() if chapter.needs("bacteremia", "Bacteremia", instead) else public.breast_cancer()).sample(
-    real_rows, seed
-)
-worlds = [patients] if own else [draw(seed, value) for value in sorted({1.0, separation, 3.0})]
-fair = in_parallel(equal_budgets, {number: (cohort,) for number, cohort in enumerate([*worlds, people])})
-
-
-# %% tags=["setup"]
-def show_fair(cohort, y, risks):
-    summary = held_out_summary(y, risks, OURS, None if cohort.sampled_on_outcome else y.mean())
-    chapter.table(
-        f"Equal budgets, {cohort.name}",
-        summary,
-        f"The test set, with DeLong's intervals. Differences are from {OURS}.",
-        cohort,
-    )
-    return summary.xs("AUC difference", level="measure").drop("Logistic")
-
-
-gaps = [show_fair(cohort, *fair[number]) for number, cohort in enumerate(worlds)]
-shown = ["XGBoost", "Random-search SVM", OURS, "Logistic"]
-middle = len(worlds) // 2
-chapter.curves("Equal budgets: curves", fair[middle][0], fair[middle][1][shown], worlds[middle])
+tuned = fair.tuned_models(protocol, sizes.budget, sizes.small_rows, sizes.trees)
+say(f"The models are {', '.join(tuned)}. Each search may try {sizes.budget} settings.")
 
 # %% [markdown]
-# ## On real people
+# ### On real people
 #
 # We found no public cohort of fracture-related infection. The bacteremia cohort holds hospital patients who had a blood
 # culture; the outcome is that culture's result, and the predictors are age, sex and laboratory values. **Neither it nor
 # its stand-in is fracture-related infection.** They test the methods, not the paper's fitted model.
 
 # %%
-real_ages = in_parallel(without_age, by_age(people)) if "Age" in people.X else {}
+instead = "In its place: biopsies of breast masses, with malignancy as the outcome."
+public_cohort = public.bacteremia() if chapter.needs("bacteremia", "Bacteremia", instead) else public.breast_cancer()
+people = public_cohort.sample(sizes.real_rows, seed)
+chapter.show(shared.described(people))
 
-# %% tags=["setup"]
-say(people.describe())
-y_real, real_risks = fair[len(worlds)]
-gaps.append(show_fair(people, y_real, real_risks))
-chapter.curves("Real curves", y_real, real_risks[shown], people)
-if real_ages:
-    show_ages("Real age groups, at the paper's settings, unweighted", real_ages, people)
+# %% [markdown]
+# One test set is small, and luck can decide it. Cross-validation tests everyone, fold by fold, and each pipeline tunes
+# itself afresh on the other folds. We then take TSDPSO-SVM's AUC from each rival's. The answer is about the rival: *better*,
+# *worse*, *no useful gain* (a gain of 0.02 is ruled out) or *cannot tell*.
+
+# %%
+result = cross_validate(tuned, people, n_splits=sizes.fair_folds, n_repeats=sizes.fair_repeats, seed=seed)
+result.compare("TSDPSO-SVM", rivals=fair.TUNED_RIVALS)[["ours", "low", "high", "answer"]].round(3)
+
+# %% [markdown]
+# Ranking is not everything. These also show whether the risks can be taken at face value.
+
+# %%
+real = fair.Trial(people, result)
+chapter.show(fair.table(real), fair.picture("Real curves", real))
+
+# %% [markdown]
+# The paper's analysis by age can be run on these people too, with its own single split and fixed settings.
+
+# %%
+real_by_age = ages.by_group(side_protocol, people)
+chapter.show(ages.on_real_people(real_by_age, people))
+
+# %% [markdown]
+# ### On this chapter's patients
+#
+# The same test, on small simulated cohorts with weak to strong shifts. They rest on our assumptions, so they illustrate
+# and decide nothing. A `data_file` takes their place, and gets the full budget.
+
+# %%
+trials = fair.further_trials(protocol, everyone, separation, sizes)
+chapter.show([fair.table(trial) for trial in trials])
+chapter.show(fair.picture("Equal budgets: curves", trials[len(trials) // 2]))
 
 # %% [markdown]
 # ## The claims, and how we judge them
 #
-# - *The best optimiser* is supported if TSDPSO loses to no rival on any function, centred or moved, and beats each on
-#   most. It is not supported if some rival beats it more often than it beats that rival.
-# - *A lead of 5% in AUC*, which we read as 0.05, is supported if TSDPSO-SVM leads every tuned rival by that much on the
-#   real cohort. It is not supported if the interval for its lead over some rival stops short of that, while leaving
-#   room for it under an AUC of 1. The simulated cohorts are illustrations.
-#   This judges the method in general; on the paper's own patients, we cannot tell.
-# - *Its accuracy at every age* rests on tables that we lack and on private data. So does its finding that age matters.
-#
 # The authors concede that their model is costly to compute, hard to interpret and untested on other conditions, and
 # that such complete data may not be available in practice.
 
-# %% tags=["setup"]
-rivals = (
-    duels[duels["rival"].isin(list(optimisers)[2:])].groupby("rival", sort=False)[["TSDPSO wins", "TSDPSO loses"]].sum()
-)
-wins, losses = rivals["TSDPSO wins"], rivals["TSDPSO loses"]
-chapter.claim(
-    "Its new optimiser, TSDPSO, is the best on six test functions",
-    judge(not losses.any() and (wins > len(LANDSCAPES)).all(), (losses > wins).any()),
-    f"Wins to losses in {2 * len(LANDSCAPES)} contests, with its missing settings assumed: "
-    + "; ".join(f"{name} {wins[name]}–{losses[name]}" for name in rivals.index)
-    + ".",
-    "Wins and losses",
-    on=ON_FUNCTIONS,
-)
-leads = [-gap["ours"].max() for gap in gaps]
-chapter.claim(
-    "TSDPSO-SVM leads the other models by at least 5% in AUC",
-    judge(leads[-1] >= 0.05, -gaps[-1]["low"].max() < 0.05 and auc(y_real, real_risks[OURS]) - leads[-1] < 0.95),
-    f"With equal tuning, on public data, its lead runs from {leads[-1]:+.3f} ({gaps[-1]['ours'].idxmax()}) to "
-    f"{-gaps[-1]['ours'].min():+.3f} ({gaps[-1]['ours'].idxmin()}). Its lead over the best rival is at most "
-    f"{max(leads[:-1]):+.3f} on {'your file' if own else 'our simulations'}. None of these are the paper's patients.",
-    f"Equal budgets, {people.name}",
-    chapter.results("Text", scores["components"]),
-    on=people,
-)
-chapter.claim(
-    "It is over 95% accurate in every age group",
-    "cannot tell",
-    "The patients are private and our copy lacks the tables. Some of the paper's counts and settings disagree with one another.",
-    "Text: the counts",
-    on="assumed",
+# %%
+chapter.show(
+    claims.best_optimiser(record),
+    claims.leads_in_auc(real, trials, on_components),
+    claims.accurate_at_every_age(),
 )
 
 # %% [markdown]
@@ -757,39 +474,34 @@ chapter.claim(
 # | SVM's gamma not given | scikit-learn's default | Not stated |
 # | No class weights mentioned | None as published; balanced for both SVMs in the fair test | Unweighted, they ranked the bacteremia patients poorly |
 # | 21 features once age is dropped | 22 if age is not among the top 22 | Our ranking differs |
-# | All bacteremia patients | 6,000 in `standard` (`real_rows`) | Time |
+# | One split; a search for TSDPSO-SVM alone | The fair test has five folds, twice over, and in each fold every search tries 12 settings on 1,000 rows (`budget`, `small_rows`) | Equal effort, in limited time; so few settings make a swarm of only three |
+# | A forest of 100 trees | In the fair test, 20 while it searches and 100 once it has chosen | Time |
+# | All patients | In `standard`, the fair test takes 4,000 bacteremia patients (`real_rows`), and 500 simulated ones with 4 settings (`simulated_rows`, `simulated_budget`) | Time |
 #
 # ## Exercises
 #
-# **1.** Give XGBoost 200 rounds instead of the paper's 10. How much of the gap to TSDPSO-SVM closes?
+# **1.** Give XGBoost 200 rounds (`n_estimators`) instead of the paper's 10, and fit it to `X_train` and `cleaned.y`. What is
+# its AUC on the test set, to three decimals? Does that close the gap to TSDPSO-SVM?
 
-# %% tags=["answer"]
-X, train, test, _ = reduced(patients, seed)
-longer = five_models(len(train), X.shape[1])["XGBoost"].set_params(n_estimators=200).fit(X[train], patients.y[train])
-say(
-    f"Its AUC goes from {auc(y_test, test_risks['XGBoost']):.3f} to {auc(y_test, longer.predict_proba(X[test])[:, 1]):.3f}, "
-    f"against {auc(y_test, test_risks[OURS]):.3f}. Ten slow rounds give timid probabilities, but "
-    "AUC sees only ranks. A setting that looks unfair may be harmless, and only tuning can tell."
-)
+# %% tags=["exercise"]
+my_booster = clone(models["XGBoost"])
+my_result = None
+check(my_result, exercises.more_rounds, models["XGBoost"], X_train, cleaned.y, X_test, test.y)
 
 # %% [markdown]
-# **2.** Lift the speed limit of 4 on the Griewank function, whose range is 1,200 wide. What happens, and why?
+# **2.** The Griewank function's range is 1,200 wide. Raise the speed limit from 4 to 48, with the same seed. What is the
+# lowest value, `.fun`, that the swarm finds now? Why might the limit matter?
 
-# %% tags=["answer"]
-limited, free = (np.median(histories("Griewank", partial(tsdpso, max_speed=limit), False)[:, -1]) for limit in (4, 48))
-say(
-    f"The median result is {limited:.3g} with a limit of 4 and {free:.3g} with 48. A fixed limit means something "
-    "different on each function: here a particle needs hundreds of moves just to cross the space."
-)
+# %% tags=["exercise"]
+my_descent = tsdpso(griewank, bounds, max_iter=sizes.iterations, max_speed=4, random_state=seed)
+my_result = None
+check(my_result, exercises.higher_speed_limit, bounds, sizes.iterations, seed)
 
 # %% [markdown]
-# **3.** Score the tuned SVM on its own training rows, and the forest too. Why does the paper's Fig. 4A, which shows
-# training results, say little?
+# **3.** The paper's Fig. 4A shows results on the training set. What is the forest's accuracy on its training rows less its
+# accuracy on the test set, as a share to three decimals? Which of the two should a surgeon be told?
 
-# %% tags=["answer"]
-both = pd.DataFrame({part: each_model(measures, *first[part])["Accuracy"] for part in first})
-for name in ("RF", OURS):
-    say(
-        f"{name}: accuracy {both.loc[name, 'training']:.3f} in training and {both.loc[name, 'test']:.3f} on the test set."
-    )
-say("A flexible model can fit the rows that it has seen, so training accuracy rewards flexibility, not foresight.")
+# %% tags=["exercise"]
+my_test_accuracy = accuracy_score(test.y, test_risks["RF"] > 0.5)
+my_result = None
+check(my_result, exercises.training_optimism, cleaned.y, train_risks, test.y, test_risks)

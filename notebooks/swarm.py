@@ -31,31 +31,29 @@ from fracturebook.parameters import Profile, Seed
 profile: Profile = "quick"
 seed: Seed = 0
 
-# %%
-from fracturebook.data.landscapes import rastrigin
-from fracturebook.models import tsdpso
-
-places = []
-result = tsdpso(
-    rastrigin,
-    [(-5.12, 5.12)] * 2,
-    max_iter=60,
-    random_state=seed,
-    callback=lambda swarm: places.append(swarm.positions),
-)
-
 # %% tags=["setup"]
-from fracturebook.models.swarm import STATE_NAMES
-from fracturebook.report import figures, illustrate
+from fracturebook.data.landscapes import rastrigin
+from fracturebook.data.public import pima
+from fracturebook.evaluation import prepared
+from fracturebook.metrics import auc
+from fracturebook.models import TSDPSOSVC, tsdpso
+from fracturebook.papers.infection_tsdpso.drawing import Snapshots, particles, states
+from fracturebook.report import illustrate, say
+from fracturebook.runner import check_parameters
 
-with figures.panel("The swarm", "First coordinate", "Second coordinate") as swarm_axes:
-    for moves, style in zip((1, 10, 60), figures.styles(), strict=False):
-        swarm_axes.plot(*places[moves - 1].T, label=f"After move {moves}", **style | {"linestyle": ""})
-with figures.panel("Its states", "Move") as state_axes:
-    state_axes.step(range(1, 61), result.states, where="mid", color="black")
-    state_axes.set_yticks([1, 2, 3, 4], STATE_NAMES)
-caption = f"On a bumpy function with its minimum of 0 at the centre, the swarm gathers, and reaches {result.fun:.2g}."
-illustrate("A search", [swarm_axes.figure, state_axes.figure], caption)
+# %% [markdown]
+# Rastrigin's function is a bowl covered in bumps, with its minimum of 0 at the centre. We search it in two dimensions.
+# `Snapshots` notes where the particles are after each move.
+
+# %%
+check_parameters("swarm", globals())
+snapshots = Snapshots()
+result = tsdpso(rastrigin, [(-5.12, 5.12)] * 2, max_iter=60, random_state=seed, callback=snapshots)
+say(f"After {result.nit} moves, the lowest value found is {result.fun:.2g}.")
+
+# %%
+panels = [particles(snapshots, moves=[1, 10, 60]), states(result.states)]
+illustrate("A search", panels, "Where the particles were after three of the moves, and the swarm's state at each move.")
 
 # %% [markdown]
 # ## What we had to assume
@@ -80,16 +78,19 @@ illustrate("A search", [swarm_axes.figure, state_axes.figure], caption)
 # The paper's speed limit is `max_speed=4`; our default is 4% of each range, so that it suits any units.
 #
 # ## Tuning an SVM with it
+#
+# Here a particle is a pair of SVM settings, C and gamma. We tune them to predict diabetes in the Pima women.
 
 # %%
-from fracturebook.data.public import pima
-from fracturebook.evaluation import prepared
-from fracturebook.models import TSDPSOSVC
-from fracturebook.report import say
-
-women = pima()
-model = prepared(TSDPSOSVC(random_state=seed)).fit(women.X, women.y)
+train, test = pima().split(test_share=0.2, seed=seed)
+model = prepared(TSDPSOSVC(random_state=seed)).fit(train.X, train.y)
 say("It chose C = {C:.3g} and gamma = {gamma:.3g}.".format(**model[-1].best_params_))
+
+# %% [markdown]
+# The search has seen the training rows, so we take the AUC on the women whom we held back.
+
+# %%
+round(auc(test.y, model.predict_proba(test.X)[:, 1]), 3)
 
 # %% [markdown]
 # `TSDPSOSVC` searches the logarithms of C and gamma for the best cross-validated AUC, refits on all rows, and calibrates

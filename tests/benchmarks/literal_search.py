@@ -4,15 +4,15 @@ from harness import timed
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import MinMaxScaler
 
-from fracturebook.data import infection
 from fracturebook.evaluation import make_folds, prepared
 from fracturebook.models import TSDPSOSVC
+from fracturebook.papers.infection_tsdpso import simulator
 
 SEARCHES = 10  # five repeats of two readings
 
 
 def lines():
-    cohort, usual = infection.simulate(2027, 2), TSDPSOSVC.literal()
+    cohort, usual = simulator.simulate(2027, 2), TSDPSOSVC.literal()
     train = cohort.take(make_folds(cohort.y)[0][0])
     X = prepared(PCA(22), scaler=MinMaxScaler()).fit_transform(train.X)
     start = timed(lambda: TSDPSOSVC.literal(max_iter=1).fit(X, train.y))

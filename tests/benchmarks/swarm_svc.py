@@ -7,10 +7,11 @@ from sklearn.model_selection import GridSearchCV, HalvingRandomSearchCV
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from fracturebook.data import available, infection, public
+from fracturebook.data import available, public
 from fracturebook.evaluation import prepared
 from fracturebook.metrics import auc
 from fracturebook.models import TSDPSOSVC
+from fracturebook.papers.infection_tsdpso import simulator
 
 C, GAMMA = (0.01, 100), (1e-4, 1)
 
@@ -35,7 +36,7 @@ def compare(cohort, rows, with_grid=True, class_weight=None):
 
 
 def lines():
-    yield from compare(infection.simulate(2027, 2), 7618)
+    yield from compare(simulator.simulate(2027, 2), 7618)
     if available("bacteremia"):
         for class_weight in (None, "balanced"):
             yield from compare(public.bacteremia(), 3000, class_weight=class_weight)
