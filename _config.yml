@@ -34,6 +34,7 @@ sphinx:
     myst_dmath_allow_digits: false
     myst_dmath_allow_space: false
     myst_heading_anchors: 3
+    suppress_warnings: [myst.header] # a heading that skips a level still renders
     default_role: code
     autodoc_typehints: none
     autodoc_member_order: bysource

@@ -18,7 +18,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
 
     build = commands.add_parser("build", help="execute the chapters that changed and render the book")
-    build.add_argument("--only", action="append", default=[], metavar="CHAPTER", help="leave the other chapters out")
+    build.add_argument("--only", action="append", default=[], metavar="CHAPTER", help="execute no other chapter")
     build.add_argument("--fetch", dest="download", action="store_true", help="download the public data first")
     build.add_argument("--out", type=Path, default=Path("_build"), metavar="DIR", help="default: _build")
 

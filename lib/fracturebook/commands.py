@@ -27,7 +27,7 @@ def fetch(mirror: Path | None = None) -> None:
 
 
 def build(out: Path, profile: str = "standard", only: Sequence[str] = (), download: bool = False) -> None:
-    """Execute the chapters that changed, then write the book, results.csv and claims.csv."""
+    """Execute the chapters that changed, or `only` these, then write the book, results.csv and claims.csv."""
     from fracturebook import runner
     from fracturebook.report import records, scoreboard
 
@@ -40,7 +40,10 @@ def build(out: Path, profile: str = "standard", only: Sequence[str] = (), downlo
                 fetch()
             except RunError as error:
                 log.warning("%s\nBuilding without them.", error)
-        executed = runner.execute_changed(jobs, out / runner.CACHE, book.fingerprint(downloads.present()))
+        cache = out / runner.CACHE
+        dependencies = book.fingerprint(downloads.present())
+        chosen = runner.execute_changed(jobs, cache, dependencies)
+        executed = runner.with_other_chapters(chosen, book, profile, cache, dependencies)
         found = records.collect(executed.values())
         records.write(found, draft)
         runner.render_book(book, executed, scoreboard.pages(found, profile), draft / "html")

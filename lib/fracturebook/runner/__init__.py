@@ -2,7 +2,7 @@
 
 from fracturebook.runner.book import Book
 from fracturebook.runner.cache import CACHE
-from fracturebook.runner.execution import execute, execute_changed
+from fracturebook.runner.execution import execute, execute_changed, with_other_chapters
 from fracturebook.runner.jobs import Job, prepare
 from fracturebook.runner.output import replacing, write_one
 from fracturebook.runner.rendering import render_book, render_page
@@ -21,5 +21,6 @@ __all__ = [
     "render_page",
     "replacing",
     "standalone_page",
+    "with_other_chapters",
     "write_one",
 ]

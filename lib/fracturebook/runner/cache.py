@@ -3,18 +3,21 @@
 import glob
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
-from fracturebook.runner.jobs import Job
+from fracturebook.errors import InputError
+from fracturebook.runner.jobs import Job, prepare
 from fracturebook.runner.ownership import checksum
 from fracturebook.runner.pairs import fingerprint
 
 CACHE = ".executed"
 KEY_LENGTH = 16
+SEAL = ".sha256"
 
 
 class Entry:
@@ -23,23 +26,44 @@ class Entry:
     def __init__(self, job: Job, cache: Path, dependencies: str) -> None:
         inputs = [fingerprint(job.notebook), job.values, _checksums(list(job.values.values())), dependencies]
         key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:KEY_LENGTH]
-        self._prefix = f"{job.name}.{job.values['profile']}."
-        self._file = cache / f"{self._prefix}{key}.ipynb"
-        self._seal = self._file.with_suffix(".sha256")
+        self._name = job.name
+        self._profile = job.values["profile"]
+        self._file = cache / f"{self._name}.{self._profile}.{key}.ipynb"
 
     def read(self) -> NotebookNode | None:
         """The notebook, unless it is absent, cut or damaged."""
-        if self._file.is_file() and self._seal.is_file() and self._seal.read_bytes() == checksum(self._file).encode():
-            return nbformat.read(self._file, as_version=4)
-        return None
+        return _read_sealed(self._file)
 
     def write(self, executed: NotebookNode) -> None:
         """Keep this notebook in place of the chapter's older ones."""
-        for suffix in (".ipynb", ".sha256"):
-            for older in self._file.parent.glob(glob.escape(self._prefix) + "[0-9a-f]" * KEY_LENGTH + suffix):
-                older.unlink()
+        for older in _copies(self._name, self._profile, self._file.parent):
+            older.unlink()
+            older.with_suffix(SEAL).unlink(missing_ok=True)
         nbformat.write(executed, self._file)
-        self._seal.write_bytes(checksum(self._file).encode())
+        self._file.with_suffix(SEAL).write_bytes(checksum(self._file).encode())
+
+
+def last_executed(path: Path, profile: str, cache: Path, dependencies: str) -> NotebookNode | None:
+    """A chapter as it was last executed at this profile, if it was. Its metadata says whether it is `outdated`."""
+    with suppress(InputError):  # a notebook that is broken now has changed since
+        if current := Entry(prepare(path, profile), cache, dependencies).read():
+            return current
+    for file in _copies(path.stem, profile, cache):
+        if notebook := _read_sealed(file):
+            notebook.metadata.outdated = True
+            return notebook
+    return None
+
+
+def _copies(name: str, profile: str, cache: Path) -> list[Path]:
+    return list(cache.glob(glob.escape(f"{name}.{profile}.") + "[0-9a-f]" * KEY_LENGTH + ".ipynb"))
+
+
+def _read_sealed(file: Path) -> NotebookNode | None:
+    seal = file.with_suffix(SEAL)
+    if file.is_file() and seal.is_file() and seal.read_bytes() == checksum(file).encode():
+        return nbformat.read(file, as_version=4)
+    return None
 
 
 def _checksums(value: Any) -> Any:

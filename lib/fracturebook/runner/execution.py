@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +12,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from fracturebook.errors import InputError, RunError
-from fracturebook.runner.cache import Entry
+from fracturebook.runner.book import Book
+from fracturebook.runner.cache import Entry, last_executed
 from fracturebook.runner.ignoring import make_ignored
 from fracturebook.runner.jobs import Job
 from fracturebook.runner.kernels import Kernel
@@ -53,6 +54,22 @@ def execute_changed(jobs: Sequence[Job], cache: Path, dependencies: str) -> dict
     if failures:
         raise type(failures[0])("\n\n".join(map(str, failures)))
     return {job.name: executed[job.name] for job in jobs}
+
+
+def with_other_chapters(
+    executed: Mapping[str, NotebookNode], book: Book, profile: str, cache: Path, dependencies: str
+) -> dict[str, NotebookNode]:
+    """These chapters, and every other as it was last executed, in the book's order."""
+    chapters = {}
+    for name in book.chapters:
+        if name in executed:
+            chapters[name] = executed[name]
+        elif kept := last_executed(book.notebook(name), profile, cache, dependencies):
+            log.info("%s: %s", name, "kept, but out of date" if kept.metadata.get("outdated") else "kept")
+            chapters[name] = kept
+        else:
+            log.info("%s: left out, as it has not been executed at the %s profile", name, profile)
+    return chapters
 
 
 def _execute_all(jobs: Sequence[Job], show_bar: bool) -> Generator[tuple[Job, Attempt], None, None]:

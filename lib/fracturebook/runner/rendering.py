@@ -28,6 +28,7 @@ FOLDS = {
     "setup": ("hide-input", "set-up code"),
     "answer": ("hide-cell", "the answer"),
 }
+OUTDATED = "This page is out of date: its notebook, the library or the data has changed. Build the book again."
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,7 @@ def _staged(book: Book, contents: dict[str, Any], to: Path, partial: bool) -> It
     """Yield a folder to fill with pages, then render it."""
     config = yaml.safe_load((book.home / "_config.yml").read_text(encoding="utf-8"))
     if partial:  # links to the pages that were left out have nowhere to go
-        config["sphinx"]["config"]["suppress_warnings"] = ["myst.xref_missing"]
+        config["sphinx"]["config"].setdefault("suppress_warnings", []).append("myst.xref_missing")
     with TemporaryDirectory(dir=to.parent) as scratch:
         stage = Path(scratch).resolve()
         (stage / "book").mkdir()
@@ -93,5 +94,7 @@ def _as_page(executed: NotebookNode) -> NotebookNode:
         listed = ", ".join(f"<code>{html.escape(f'{name} = {value!r}')}</code>" for name, value in changed.items())
         notice = f'<p class="fb-notice">This run differs from its profile: {listed}.</p>'
         page.cells.insert(1, nbformat.v4.new_markdown_cell(notice))
+    if page.metadata.pop("outdated", False):
+        page.cells.insert(1, nbformat.v4.new_markdown_cell(f'<p class="fb-notice">{OUTDATED}</p>'))
     page.metadata.pop("jupytext", None)  # a downloaded copy has no other half
     return page
