@@ -1,6 +1,7 @@
 """Matched pairs like those of the hip fracture study. Only ages and T-scores are published; the rest is assumed."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,8 @@ ASSUMPTIONS = {
     "missing_scans": Assumption(0.0, 0.2, "the share with no T-score, among cases and controls alike"),
 }
 
+Fixed = Mapping[str, float | None]  # a value for each assumption that is not to be drawn
+
 
 def named_variables() -> tuple[list[str], list[str]]:
     """The paper's 16 screened variables, and the 6 that stayed."""
@@ -46,7 +49,7 @@ def named_variables() -> tuple[list[str], list[str]]:
 
 
 def simulate(
-    seed: int, fixed: Mapping[str, float | None] | None = None, interaction: float = 0.0, pooled: bool = False
+    seed: int, fixed: Fixed | None = None, interaction: float = 0.0, pooled: bool = False
 ) -> tuple[Cohort, pd.DataFrame]:
     """The pairs, and their ages and sexes. Given who is a case, variables are independent, so log-odds add.
 
@@ -57,10 +60,11 @@ def simulate(
     assumed = settle(ASSUMPTIONS, fixed, generator)
     text = published_table("matched_ann", "Text")
     sex = np.repeat(["Women", "Men"], 2 * text.loc[["Women", "Men"], "Pairs"].astype(int))
-    y, sets = np.resize([1, 0], len(sex)), np.arange(len(sex)) // 2
+    y = np.resize([1, 0], len(sex))
+    sets = np.arange(len(sex)) // 2
     role = np.where(y, "cases", "controls")
-    own = text.loc[sex + ", " + role]
-    scans = text.loc["All, " + role] if pooled else own
+    by_sex = text.loc[sex + ", " + role]
+    scans = text.loc["All, " + role] if pooled else by_sex
 
     sixteen, six = named_variables()
     effects = dict.fromkeys(sixteen, assumed["weak_odds_ratio"]) | dict.fromkeys(six, assumed["strong_odds_ratio"])
@@ -77,7 +81,14 @@ def simulate(
     scores = generator.normal(scans["T-score"], scans["T-score SD"])
     people["T-score"] = np.where(generator.random(len(y)) < assumed["missing_scans"], np.nan, scores)
 
-    age = own["Age"].to_numpy() + own["Age SD"].to_numpy() * generator.normal(size=len(y) // 2)[sets]
+    age = by_sex["Age"].to_numpy() + by_sex["Age SD"].to_numpy() * generator.normal(size=len(y) // 2)[sets]
     X = pd.DataFrame(people)[VARIABLES]
     cohort = Cohort("Pairs drawn from the paper's text", X, y, "assumed", sets=sets, sampled_on_outcome=True)
     return cohort, pd.DataFrame({"Sex": sex, "Role": role, "Age": age.clip(min=60), "T-score": X["T-score"]})
+
+
+def shuffled(seed: int) -> Cohort:
+    """Simulated pairs in which a coin decides who is the case, so that there is nothing to learn."""
+    cohort = simulate(seed)[0]
+    swapped = np.random.default_rng(seed).integers(0, 2, len(cohort.y))[cohort.sets]
+    return replace(cohort, y=cohort.y ^ swapped)
