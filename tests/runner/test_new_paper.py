@@ -2,20 +2,26 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from fracturebook.paths import HOME
 
+PAGES = {"current": HOME / "book/new_paper.md", "0.1.0": Path(__file__).with_name("new_paper_0.1.0.md")}
 
-def test_the_page_on_adding_a_paper_can_be_followed(tmp_path, monkeypatch):
+
+@pytest.mark.parametrize("release", PAGES)
+def test_the_page_on_adding_a_paper_can_be_followed(tmp_path, monkeypatch, release):
     for part in ("lib", "book", "data"):
         shutil.copytree(HOME / part, tmp_path / part)
     shutil.copy(HOME / "_config.yml", tmp_path)
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (HOME / "book/new_paper.md").read_text(encoding="utf-8"), re.S))
-    (tmp_path / "data/published/sixth.csv").write_text(blocks["text"])
     (tmp_path / "notebooks").mkdir()
-    (tmp_path / "notebooks/sixth.py").write_text(blocks["python"])
+    # Each file is named in the paragraph before its text.
+    page = PAGES[release].read_text(encoding="utf-8")
+    for name, text in re.findall(r"`([\w/]+/sixth\.(?:csv|py))`.*?```\w+\n(.*?)```", page, re.S):
+        (tmp_path / name).write_text(text, encoding="utf-8")
     toc = (
         (HOME / "_toc.yml").read_text().replace("    chapters:\n", "    chapters:\n      - file: notebooks/sixth\n", 1)
     )
