@@ -22,6 +22,15 @@
 #       repeats: 50
 #       rows: 0
 #       trees: 1000
+#     quick:
+#       boosting_rounds: 10
+#       cv_repeats: 1
+#       inner_folds: 3
+#       people: 12000
+#       real_folds: 2
+#       repeats: 2
+#       rows: 2000
+#       trees: 20
 #     standard:
 #       boosting_rounds: 50
 #       cv_repeats: 2
@@ -42,20 +51,30 @@
 # The [glossary](../book/glossary.md) explains the terms.
 
 # %% tags=["parameters"]
-from fracturebook.parameters import AgeOrDrawn, Count, Folds, Limit, Names, Profile, Seed, ShareOrDrawn
+from fracturebook.papers.claims_superlearner.parameters import LogOddsRatio
+from fracturebook.parameters import (
+    AgeOrDrawn,
+    CountOrProfile,
+    FoldsOrProfile,
+    LimitOrProfile,
+    Names,
+    Profile,
+    Seed,
+    ShareOrDrawn,
+)
 
-profile: Profile = "quick"
+profile: Profile = "quick"  # sets each size that is None
 seed: Seed = 0
-people: Limit = 12000  # in the simulated cohort, or taken from your file; 0 is everyone
-repeats: Count = 2  # simulated cohorts behind Table 3
-cv_repeats: Count = 1  # rounds of five-fold cross-validation in the fair test
-rows: Limit = 2000  # the most rows taken from a public cohort; 0 takes everyone
-trees: Count = 20  # in the forest
-boosting_rounds: Count = 10  # of RUSBoost
-inner_folds: Folds = 3  # of the super learner
-real_folds: Folds = 2  # of the super learner on public cohorts, where it is itself cross-validated
-nonlinear: float = 1.0  # log odds ratio of each of the two non-linear effects that we add
-oldest_age: AgeOrDrawn = None  # None draws an assumption afresh for each cohort
+people: LimitOrProfile = None  # the most in the simulated cohort, or about how many from your file; 0 is everyone
+repeats: CountOrProfile = None  # simulated cohorts behind Table 3
+cv_repeats: CountOrProfile = None  # rounds of five-fold cross-validation in the fair test
+rows: LimitOrProfile = None  # about how many to take from NHANES, or enough for 40 fractures; 0 takes everyone
+trees: CountOrProfile = None  # in the forest
+boosting_rounds: CountOrProfile = None  # of RUSBoost
+inner_folds: FoldsOrProfile = None  # of the super learner
+real_folds: FoldsOrProfile = None  # of the super learner on public cohorts, where it is itself cross-validated
+nonlinear: LogOddsRatio = 1.0  # of each of the two non-linear effects that we add to the simulation
+oldest_age: AgeOrDrawn = None  # None draws an assumption afresh for each simulated cohort
 drug_correlation: ShareOrDrawn = None
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
@@ -69,27 +88,17 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2
-from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.metrics import brier_score_loss, roc_auc_score
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
-from fracturebook.cohort import load_for_chapter, understanding
-from fracturebook.data import assumptions, claims, nhanes, public, published_table
-from fracturebook.evaluation import (
-    BASE_RATE,
-    STANDARD_MEASURES,
-    cross_validate,
-    held_out_summary,
-    make_folds,
-    prepared,
-    repeat,
-)
-from fracturebook.metrics import auc, auc_interval, hosmer_lemeshow, prior_correction
+from fracturebook.data import nhanes, public
+from fracturebook.evaluation import cross_validate, fit_for_risk, make_folds, prepared
+from fracturebook.metrics import hosmer_lemeshow, prior_correction
 from fracturebook.models import (
     OneSidedUndersampler,
     RUSBoostClassifier,
@@ -98,18 +107,30 @@ from fracturebook.models import (
     UndersampledClassifier,
 )
 from fracturebook.models.merging import MergedRows
-from fracturebook.report import Chapter, figures, judge, over_repeats, point_values, say, through_rounding, with_errors
-
-warnings.filterwarnings("ignore", "Separation by")  # in a small sample, nobody on some rare drug has a fracture
-fixed = {"oldest_age": oldest_age, "drug_correlation": drug_correlation}
-own = (
-    load_for_chapter(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
-    if data_file
-    else None
+from fracturebook.papers import shared
+from fracturebook.papers.claims_superlearner import (
+    arithmetic,
+    calibration,
+    claims,
+    coefficients,
+    exercises,
+    performance,
+    population,
+    protocol,
+    real_people,
+    simulator,
+    undersampling,
+    worlds,
 )
-insured = own.sample(people, seed) if own else claims.simulate(seed, fixed, people)
-chapter = Chapter("claims_superlearner", "Hip fracture from insurance claims", profile, insured)
-table_1, table_2, table_3 = (published_table("claims_superlearner", f"Table {n}") for n in (1, 2, 3))
+from fracturebook.report import Chapter, Flow, check, say
+from fracturebook.runner import check_parameters
+
+# %% [markdown]
+# These are the sizes of this run. Its claims are judged only if they are as large as the book's.
+
+# %%
+sizes = check_parameters("claims_superlearner", globals())
+vars(sizes)
 
 # %% [markdown]
 # ## The data
@@ -126,35 +147,22 @@ table_1, table_2, table_3 = (published_table("claims_superlearner", f"Table {n}"
 # from Tables 1 and 3, so matching them shows that the paper's tables agree, not that its model works on new people.
 # We cannot check its first-year incidence of 0.6%, and do not repeat its comparison with an earlier Cox model.
 
-# %% tags=["setup"]
-say(insured.describe())
-if data_file:
-    chapter.listing("Your columns", understanding.columns_shown(own), "How your file was read.", on="")
-    chapter.listing("The strongest single predictors", understanding.strongest_predictors(own), "", on="")
-if not own:
-    chapter.listing("Assumptions", assumptions.listed(claims.ASSUMPTIONS, fixed), "Each cohort draws its own.", on="")
-    events = insured.y.sum()
-    totals = {"People": len(insured.y), "Hip fracture": events, "No hip fracture": len(insured.y) - events}
-    totals = pd.Series(totals | insured.X.drop(columns="Age").sum().to_dict())
-    age = {"Age": {"Mean": insured.X["Age"].mean(), "SD": insured.X["Age"].std()}}
-    chapter.table(
-        "Table 1",
-        pd.concat([point_values(totals.to_frame("Number")), point_values(age)]),
-        "These fed the simulator.",
-        folded=True,
-    )
-percent = (100 * table_1["Number"] / table_1.loc["People", "Number"]).drop("People").to_frame("Per cent")
-chapter.table(
-    "Table 1: percentages", point_values(percent), "From its counts, follow-up included.", "arithmetic", folded=True
-)
+# %%
+assumed = {"oldest_age": oldest_age, "drug_correlation": drug_correlation}
+yours = shared.own_cohort(data_file, outcome, positive, drop=drop, columns=columns, case_control=case_control)
+insured = yours.sample(sizes.people, seed) if yours else simulator.simulate(seed, assumed, sizes.people)
+chapter = Chapter("claims_superlearner", "Hip fracture from insurance claims", sizes, insured)
+chapter.show(shared.described(insured))
+
+# %%
+chapter.show(population.table_1(insured, assumed), arithmetic.percentages())
 
 # %% [markdown]
 # ## The method
 #
-# Fractures are rare, so the paper trains on a [thinned sample](../book/rare_outcomes.md) in which three people in ten
-# have one, and afterwards scales the risks back down by Saerens' correction.
+# We follow the paper's five steps once.
 
-# %% tags=["setup"]
+# %%
 steps = [
     "Hold out 20% for validation",
     "Thin the non-fractures in the rest to 3:7",
@@ -162,312 +170,245 @@ steps = [
     "Weigh them into the super learner; tune XGBoost",
     "Correct the risks, and score the validation set",
 ]
-chapter.flow("The procedure", steps, "Drawn from the paper's text.")
+chapter.show(Flow("The procedure", steps, "Drawn from the paper's text."))
 
+# %% [markdown]
+# ### Hold out, and thin
+#
+# A fifth of the people are put aside, and no model learns from them. Each part has its predictors in `X`, and its
+# outcome in `y`, where 1 is a fracture. `encoder` fills any gaps, and turns any words into columns of 0 and 1.
 
 # %%
-def split_and_thin(cohort, seed):
-    train, validation = make_folds(cohort.y, cohort.groups, random_state=seed)[0]
-    encoder = prepared(scaler="passthrough").fit(cohort.X.iloc[train])
-    X = pd.DataFrame(encoder.transform(cohort.X), columns=encoder.get_feature_names_out())
-    thinned = train[OneSidedUndersampler(random_state=seed).fit(X.iloc[train], cohort.y[train]).sample_indices_]
-    return X, train, thinned, validation
+train, validation = insured.split(test_share=0.2, seed=seed)
+encoder = prepared(scaler="passthrough").set_output(transform="pandas").fit(train.X)
+X_validation = encoder.transform(validation.X)
+say(f"We train on {len(train.y):,} people, of whom {train.y.mean():.1%} have the outcome.")
 
+# %% [markdown]
+# Fractures are rare, so a model could be nearly always right by never predicting one. The paper therefore trains on a
+# [thinned sample](../book/rare_outcomes.md). It keeps every fracture, and seven other people for each three of them.
 
-def age_and_sex(columns):
-    return [
-        n
-        for n, name in enumerate(columns)
-        if name.lower().partition("_")[0] in ("age", "female", "male", "sex", "gender")
-    ]
+# %%
+sampler = OneSidedUndersampler(ratio=3 / 7, random_state=seed).fit(encoder.transform(train.X), train.y)
+thinned = train.take(sampler.sample_indices_)
+X_thinned = encoder.transform(thinned.X)
+say(f"{len(thinned.y):,} people are left, of whom {thinned.y.mean():.1%} have the outcome.")
 
+# %% [markdown]
+# ### One model first
+#
+# Forward selection starts a logistic regression with no predictors, and adds the best one until none improves the fit
+# enough. In a small sample, nobody on some rare drug may have a fracture. Its odds ratio is then missing, and we silence
+# the warning about that.
 
-def super_learner(columns, folds, n_jobs=None):
-    interact = age_and_sex(columns)
-    candidates = {
-        "Forward": StepwiseLogisticRegression("forward"),
-        "Forward, interactions": StepwiseLogisticRegression("forward", interact),
-        "Backward": StepwiseLogisticRegression("backward"),
-        "Backward, interactions": StepwiseLogisticRegression("backward", interact),
-        "Random forest": MergedRows(RandomForestClassifier(trees, max_samples=1.0)),
-        "SVM": make_pipeline(StandardScaler(), MergedRows(SVC(gamma="auto"))),
-        "RUSBoost": RUSBoostClassifier(boosting_rounds, random_state=seed),
-    }
-    return SuperLearner(list(candidates.items()), folds, n_jobs, seed)
+# %%
+warnings.filterwarnings("ignore", "Separation by")
+forward = StepwiseLogisticRegression("forward").fit(X_thinned, thinned.y)
+forward.summary()[["odds_ratio", "low", "high"]].drop("Intercept").round(2)
 
+# %% [markdown]
+# What risks does it give the people whom we put aside?
+
+# %%
+raw_risk = forward.predict_proba(X_validation)[:, 1]
+say(f"Their average risk is {raw_risk.mean():.1%}, and {validation.y.mean():.1%} of them have the outcome.")
+
+# %% [markdown]
+# A model believes that fractures are as common as they were in its training set. Saerens' correction rescales everyone's
+# odds, from the share in the thinned set to the share before thinning.
+
+# %%
+risk = prior_correction(raw_risk, thinned.y.mean(), train.y.mean())
+say(f"The average corrected risk is {risk.mean():.1%}.")
+
+# %% [markdown]
+# The paper uses two scores. The AUC is the chance that a person with a fracture gets a higher risk than one without, so
+# 0.5 is guessing. The Brier score is the mean squared error of the risks, so lower is better.
+
+# %%
+area = roc_auc_score(validation.y, risk)
+brier = brier_score_loss(validation.y, risk)
+say(f"The AUC is {area:.3f}, and the Brier score is {brier:.4f}.")
+
+# %% [markdown]
+# With a rare outcome, a Brier score looks small whatever the model. What if we give everyone the same, average risk?
+
+# %%
+average_risk = np.full(len(validation.y), train.y.mean())
+say(f"That scores {brier_score_loss(validation.y, average_risk):.4f}.")
+
+# %% [markdown]
+# ### Seven candidates, blended
+#
+# Four candidates are stepwise logistic regressions, with and without interactions with age and sex. Then come a forest,
+# a support vector machine (SVM), and RUSBoost, which boosts linear SVMs on balanced samples. `MergedRows` only saves
+# time: it fits equal rows once, with their count as a weight.
+
+# %%
+age_and_sex = protocol.age_and_sex(X_thinned.columns)  # their positions
+candidates = {
+    "Forward": StepwiseLogisticRegression("forward"),
+    "Forward, interactions": StepwiseLogisticRegression("forward", interact_with=age_and_sex),
+    "Backward": StepwiseLogisticRegression("backward"),
+    "Backward, interactions": StepwiseLogisticRegression("backward", interact_with=age_and_sex),
+    "Random forest": MergedRows(RandomForestClassifier(sizes.trees, max_samples=1.0)),
+    "SVM": make_pipeline(StandardScaler(), MergedRows(SVC(gamma="auto"))),
+    "RUSBoost": RUSBoostClassifier(sizes.boosting_rounds, random_state=seed),
+}
+list(candidates)
+
+# %% [markdown]
+# The super learner cross-validates each candidate, so that everyone gets a risk from a fit that did not see them. It
+# then finds the weighted mean of those risks that fits the outcome best. Below, `cv_risk` is the Brier score in those
+# folds. `groups` keeps related rows in one fold, if your own file has any.
+
+# %%
+ensemble = SuperLearner(list(candidates.items()), cv=sizes.inner_folds, n_jobs=-1, random_state=seed)
+ensemble.fit(X_thinned, thinned.y, groups=thinned.groups)
+ensemble.summary().round(3)
+
+# %% [markdown]
+# ### A rival
+#
+# The paper sets the blend against XGBoost. Its settings are in a supplement that we lack, so we search for them within
+# the training set. **Add your own rival to `models`**, such as `models["Mine"] = RandomForestClassifier(max_depth=4)`,
+# and run the cells below again. It joins their tables and figures.
+
+# %% tags=["models"]
+folds = make_folds(thinned.y, thinned.groups, sizes.inner_folds, random_state=seed)
+booster = MergedRows(XGBClassifier(learning_rate=0.1, n_jobs=1))
+grid = {"estimator__max_depth": [2, 4, 6], "estimator__n_estimators": [50, 200]}
+models = {"XGBoost": GridSearchCV(booster, grid, scoring="neg_log_loss", cv=folds, n_jobs=-1)}
+
+# %% [markdown]
+# `fit_for_risk` calls `fit` on a copy of a model, and makes sure that it can give probabilities.
+
+# %%
+fitted = {**ensemble.named_estimators_, "Super learner": ensemble}
+for name, model in models.items():
+    fitted[name] = fit_for_risk(model, X_thinned, thinned.y, thinned.groups, seed)
+pd.Series(fitted["XGBoost"].best_params_).to_frame("Chosen")
+
+# %% [markdown]
+# Every model now gives its risks for the validation set. We correct and score them as we did for the first.
+
+# %%
+risks = pd.DataFrame()
+for name, model in fitted.items():
+    risks[name] = prior_correction(model.predict_proba(X_validation)[:, 1], thinned.y.mean(), train.y.mean())
+pd.Series({name: roc_auc_score(validation.y, risks[name]) for name in risks}).round(3).to_frame("AUC")
 
 # %% [markdown]
 # ## As published
 #
 # ### Table 2: nine models
 #
-# The first four candidates are logistic regressions that choose their terms stepwise, with and without interactions with
-# age and sex. The paper's XGBoost settings are in a supplement that we lack, so we tune it on the training side.
-
+# Here are those scores beside the paper's. For the training AUC, each person is scored by a fit that left them out.
 
 # %%
-def fit_and_validate(cohort):
-    X, train, thinned, validation = split_and_thin(cohort, seed)
-    X_thin, y_thin = X.iloc[thinned], cohort.y[thinned]
-    groups = None if cohort.groups is None else cohort.groups[thinned]
-    ensemble = super_learner(X.columns, inner_folds, n_jobs=-1).fit(X_thin, y_thin, groups)
-    grid = {"estimator__max_depth": [2, 4, 6], "estimator__n_estimators": [50, 200]}
-    booster = MergedRows(XGBClassifier(learning_rate=0.1, n_jobs=1))
-    folds = make_folds(y_thin, groups, inner_folds, random_state=seed)
-    booster = (
-        GridSearchCV(booster, grid, scoring="neg_log_loss", cv=folds, n_jobs=-1).fit(X_thin, y_thin).best_estimator_
-    )
-    models = {**ensemble.named_estimators_, "Super learner": ensemble, "XGBoost": booster}
+out_of_fold = performance.training_risks(fitted, X_thinned, thinned, folds, seed)
+table_2, intervals = performance.table_2(insured, validation, risks, thinned, out_of_fold)
+chapter.show(table_2, intervals)
 
-    out_of_fold = pd.DataFrame(ensemble.cv_predictions_, columns=[name for name, _ in ensemble.estimators])
-    out_of_fold["Super learner"] = out_of_fold.fillna(0) @ ensemble.weights_
-    out_of_fold["XGBoost"] = cross_val_predict(booster, X_thin, y_thin, cv=folds, method="predict_proba")[:, 1]
-    raw = pd.DataFrame({name: model.predict_proba(X.iloc[validation])[:, 1] for name, model in models.items()})
-    risks = raw.apply(prior_correction, args=(y_thin.mean(), cohort.y[train].mean()))
-    return models, (X_thin, y_thin, out_of_fold), (cohort.y[validation], risks)
+# %% [markdown]
+# Compare the AUC of each model on the very rows that it learned from.
 
-
-models, (X_thin, y_thin, out_of_fold), (y_valid, risks) = fit_and_validate(insured)
-
-
-# %% tags=["setup"]
-def areas(y, risk, label):
-    area, low, high = auc_interval(y, risk)
-    error = (high - low) / 2 / 1.96
-    return {label: (area, error), f"{label}, lower limit": (low, error), f"{label}, upper limit": (high, error)}
-
-
-def brier(y, risk):
-    squares = (np.asarray(risk) - y) ** 2
-    return {"Brier score": (squares.mean(), squares.std() / np.sqrt(len(y)))}
-
-
-lines = {
-    name: brier(y_valid, risk)
-    | areas(y_valid, risk, "Validation AUC")
-    | areas(y_thin, out_of_fold[name], "Training AUC")
-    for name, risk in risks.items()
-}
-ours_2 = with_errors(lines | {BASE_RATE: brier(y_valid, np.full(len(y_valid), insured.y.mean()))})
-limits = ours_2.index.get_level_values("measure").str.endswith("limit")
-caption = "One run, with the range for a second. The published training AUCs look out-of-fold, so ours are. The Brier ranges are wider than the gap to no predictors, so a match there says little."
-chapter.table("Table 2", ours_2[~limits], caption)
-chapter.table("Table 2: intervals", ours_2[limits], "The limits of DeLong's 95% intervals.", folded=True)
-inside = {
-    name: {"AUC on its own training rows": auc(y_thin, model.predict_proba(X_thin)[:, 1])}
-    for name, model in models.items()
-}
-weights = models["Super learner"].summary()["weight"].drop("(ensemble)").to_frame("Weight in the super learner")
-caption = (
-    "A forest can memorise its training rows, so the paper's low training AUC for it looks out-of-fold. Its higher "
-    "ones for the super learner and XGBoost may instead be on their own rows, as here."
-)
-chapter.table("Inside the ensemble", pd.concat([point_values(inside), point_values(weights)]), caption)
+# %%
+chapter.show(performance.inside_the_ensemble(ensemble, fitted, X_thinned, thinned))
 
 # %% [markdown]
 # ### Fig. 1: calibration
+#
+# Of people who are given a risk of 5%, do 5% have a fracture? We sort people into groups by their risk, and compare.
+# The Hosmer-Lemeshow test asks whether the gaps are larger than chance would make them.
 
-
-# %% tags=["setup"]
-def calibration_test(risk):
-    statistic, df, _ = hosmer_lemeshow(y_valid, risk, groups=10)
-    return {
-        "Hosmer-Lemeshow": (statistic, np.sqrt(2 * df + 4 * max(statistic - df, 0)))
-    }  # a non-central chi-square's SD
-
-
-tested = ["Forward", "Super learner"]
-panels = [figures.calibration(y_valid, risks[[name]], name, groups=20) for name in tested]
-chapter.figure("Fig. 1", panels, "The validation set in 20 groups. Points above the line are risks that were too low.")
-tests = with_errors(
-    {name: calibration_test(risks[name]) for name in tested if risks[name].nunique() > 10}
-    or {"None": {"Hosmer-Lemeshow": (np.nan, np.nan)}}
-).clip(lower=0)
-chances = tests.apply(chi2.sf, args=(8,)).set_axis(["ours", "high", "low", "run_high", "run_low"], axis=1)
-chances = chances.rename({"Hosmer-Lemeshow": "HL p"}, level="measure")
-chapter.table(
-    "Text: Hosmer-Lemeshow",
-    pd.concat([tests, chances]),
-    "In ten groups, with 8 degrees of freedom as the paper used. A small p means poor calibration. The authors found "
-    "their super learner poorly calibrated, and suggest that it did not estimate probabilities. Ours turns every "
-    "candidate's score into a probability first, which may explain a difference.",
-)
+# %%
+chapter.show(calibration.figure_1(validation, risks[["Forward", "Super learner", *models]]))
+chapter.show(calibration.tests(validation, risks))
 
 # %% [markdown]
 # ### False alarms, misses and important variables
 #
 # The paper shows these in its supplement, which we lack, so there is nothing to set beside them.
 
-# %% tags=["setup"]
-cuts = np.linspace(0, min(6 * y_valid.mean(), 1), 31)
-wrong = {
-    f"{name}, {kind}": pd.Series([np.sum(((risks[name] >= cut) != y_valid) & (y_valid == side)) for cut in cuts], cuts)
-    for name in ("Super learner", "XGBoost")
-    for kind, side in (("false positives", 0), ("false negatives", 1))
-}
-rates = {name: counts / np.sum(y_valid == ("negatives" in name)) for name, counts in wrong.items()}
-panels = [
-    figures.lines(wrong, "Counts", "Risk threshold", "People"),
-    figures.lines(rates, "Rates", "Risk threshold", "Share"),
-]
-chapter.figure("Errors by threshold", panels, "Raising the threshold trades false alarms for misses.")
-gain = pd.Series(models["XGBoost"].estimator_.get_booster().get_score(importance_type="total_gain"), dtype=float)
-gain = gain.rename(lambda name: X_thin.columns[int(name[1:])]).nlargest(12) / gain.sum()
-chapter.figure(
-    "Importance", figures.bars(gain, "XGBoost", "Share of the gain"), "The variables that its trees lean on most."
-)
+# %%
+chapter.show(performance.errors_by_threshold(validation, risks[["Super learner", *models]]))
+chapter.show(performance.importance(fitted["XGBoost"], X_thinned.columns, insured))
 
 # %% [markdown]
 # ### Table 3, refitted
 #
-# We refit the paper's 19 terms on each thinned training set, and count how often forward selection finds each.
-
+# We draw more cohorts, and split and thin each as above. On each we refit the paper's 19 terms, and see which of them
+# forward selection finds. *Selected* is the share of cohorts in which it does.
 
 # %%
-def refit(seed):
-    cohort = insured if own else claims.simulate(seed, fixed, people)
-    X, _, thinned, _ = split_and_thin(cohort, seed)
-    X, y = X.iloc[thinned], cohort.y[thinned]
-    found = StepwiseLogisticRegression().fit(X, y)
-    fit = found if own else StepwiseLogisticRegression("none").fit(X[table_3.index[1:]], y)
-    table = fit.summary()[["coef", "standard_error", "p_value"]].set_axis(["Coefficient", "SE", "p"], axis=1)
-    table["Selected"] = table.index.isin(["Intercept", *found.terms_]).astype(float)
-    return table.to_dict("index") | {"Training set": {"People": len(y)}}
-
-
-refits = over_repeats(repeat(refit, 1 if own else repeats, seed))
-
-# %% tags=["setup"]
-refits.loc[refits.index.get_level_values("measure") == "Selected", ["low", "high"]] = np.nan
-chapter.table(
-    "Table 3",
-    refits.drop("Training set"),
-    "Forward selection on your file." if own else "The coefficients fed the simulator, so they are not testable.",
-)
-caption = "Our split is stratified, so it always trains on the same number of fractures; the paper's varies by chance."
-size, share = refits.loc[("Training set", "People"), "ours"], y_thin.mean()
-chance_of_split = np.sqrt(insured.y.sum() * 0.8 * 0.2) / share  # how far an unstratified split would move it
-chapter.table(
-    "Text: training set", with_errors({"Training set": {"People": (size, chance_of_split / np.sqrt(2))}}), caption
-)
+chapter.show(coefficients.table_3(insured, thinned, forward, assumed, sizes.repeats, seed))
 
 # %% [markdown]
 # ### By arithmetic
+#
+# Some checks need no data, only the paper's own numbers. Its Hosmer-Lemeshow statistic and p-value tell how many groups
+# it used, and its text should agree with its tables.
 
-# %% tags=["setup"]
-briers = {name: chapter.printed("Table 2", name, "Brier score") for name in table_2.index}
-checks = [
-    through_rounding(
-        f"Forward: {groups} groups",
-        "HL p",
-        lambda value, df=groups - 2: chi2.sf(value, df),
-        chapter.printed("Text", "Forward", "Hosmer-Lemeshow"),
-    )
-    for groups in (10, 20)
-]
-chapter.table(
-    "Text: how many groups?",
-    pd.concat(checks),
-    "Fig. 1 has 20 groups, but the test must have had the usual ten.",
-    "arithmetic",
-)
-checks = [
-    through_rounding(
-        f"Super learner's gain on {label}, %",
-        "Value",
-        lambda ours, theirs: 100 * (1 - ours / theirs),
-        briers["Super learner"],
-        briers[name],
-    )
-    for label, name in (("the forest", "Random forest"), ("RUSBoost", "RUSBoost"))
-]
-values = {"Super learner's training AUC": table_2.loc["Super learner", "Training AUC"]}
-for part in ("training", "validation"):
-    column = table_2[f"{part.title()} AUC"]
-    values |= {f"Lowest {part} AUC": column.min(), f"Highest {part} AUC": column.max()}
-values["Cases needed to oversample"] = round(table_1.loc["No hip fracture", "Number"] * 3 / 7)
-sums = pd.concat([*checks, point_values({name: {"Value": value} for name, value in values.items()})])
-chapter.table("Text: against its tables", sums, "What the text says, and what its tables give.", "arithmetic")
-validating = np.ceil(table_1.loc["People", "Number"] / 5)
-chapter.table(
-    "Text: validation set",
-    point_values({"Validation set": {"People": validating}}),
-    "A fifth of everyone.",
-    "arithmetic",
-)
-in_training = 0.3 * float(chapter.printed("Text", "Training set", "People"))
-their_rate = (table_1.loc["Hip fracture", "Number"] - in_training) / validating
-their_floor = their_rate * (1 - their_rate)
-above = int((table_2["Brier score"] > round(their_floor, 4)).sum())
-floor = point_values({BASE_RATE: {"Brier score": their_floor, "Published scores that are higher": above}})
-caption = "The training set's size tells how many fractures were left for validation, and so what guessing would score."
-chapter.table("The paper's base rate", floor, caption, "arithmetic")
+# %%
+chapter.show(arithmetic.calibration_groups(), arithmetic.text_against_tables())
+
+# %% [markdown]
+# We saw what giving everyone the average risk scores here. What would it score in the paper's validation set?
+
+# %%
+chapter.show(arithmetic.validation_set(), arithmetic.base_rate())
 
 # %% [markdown]
 # ## A fair test
 #
 # ### Does undersampling help?
 #
-# We cross-validate logistic regression and XGBoost three ways, with the thinning inside the folds, and add a model that
-# knows only age and sex.
+# The paper never trains without thinning, so we do. We take logistic regression on every predictor, and XGBoost with
+# settings fixed in advance. Each is trained three ways: on everyone, thinned, and thinned and then corrected.
 
 # %%
-booster = MergedRows(XGBClassifier(max_depth=2, n_estimators=100, learning_rate=0.1, n_jobs=1))  # set in advance
-learners = {"Logistic": StepwiseLogisticRegression("none"), "XGBoost": booster}
+fixed_booster = MergedRows(XGBClassifier(max_depth=2, n_estimators=100, learning_rate=0.1, n_jobs=1))
+learners = {"Logistic": StepwiseLogisticRegression("none"), **models, "XGBoost": fixed_booster}
 contenders = {}
 for name, learner in learners.items():
+    uncorrected = UndersampledClassifier(learner, sampler, correct=False)
+    corrected = UndersampledClassifier(learner, sampler, correct=True)
     contenders[name] = prepared(learner, scaler="passthrough")
-    for label, correct in (("undersampled", False), ("corrected", True)):
-        thinned = UndersampledClassifier(learner, OneSidedUndersampler(random_state=seed), correct)
-        contenders[f"{name}, {label}"] = prepared(thinned, scaler="passthrough")
-if basics := age_and_sex(insured.X.columns):
-    contenders["Age and sex"] = make_pipeline(make_column_transformer((prepared()[0], basics)), learners["Logistic"])
-fair = cross_validate(contenders, insured.X, insured.y, insured.groups, n_repeats=cv_repeats, seed=seed)
+    contenders[f"{name}, undersampled"] = prepared(uncorrected, scaler="passthrough")
+    contenders[f"{name}, corrected"] = prepared(corrected, scaler="passthrough")
+list(contenders)
 
-# %% tags=["setup"]
-summary = fair.summary([*STANDARD_MEASURES, *["Net benefit"] * (not insured.sampled_on_outcome)])
-chapter.table(
-    "Undersampling",
-    summary,
-    f"“Corrected” is undersampled, then Saerens. Any net benefit is at a risk of {fair.threshold:.1%}.",
-)
-chapter.curves(
-    "Undersampling curves",
-    insured.y,
-    fair.risks[["Logistic", "Logistic, undersampled", "Logistic, corrected", "XGBoost, corrected"]],
-)
+# %% [markdown]
+# We cross-validate them all, with a model that knows only age and sex. The thinning is part of each model, so it
+# happens inside the folds and never touches the people who are scored.
+
+# %%
+baseline = undersampling.age_and_sex_only(learners["Logistic"], insured)
+fair = cross_validate(contenders | baseline, insured, n_repeats=sizes.cv_repeats, seed=seed)
+drawn = ["Logistic, undersampled", *[f"{name}, corrected" for name in learners]]
+chapter.show(undersampling.exhibits(fair, insured, drawn))
+
+# %%
 mean_risk = fair.risks.mean()
+change = fair.compare("Logistic").loc[("Logistic, corrected", "AUC difference"), "ours"]
 say(
     f"Without the correction, logistic regression gives an average risk of {mean_risk['Logistic, undersampled']:.1%} to "
     f"people of whom {insured.y.mean():.1%} have the outcome. With it, {mean_risk['Logistic, corrected']:.1%}. "
-    f"Undersampling changes its AUC by {fair.compare('Logistic').loc['Logistic, corrected', 'ours'].iloc[0]:+.4f}."
+    f"Undersampling changes its AUC by {change:+.4f}."
 )
 
 # %% [markdown]
 # ### When would the ensemble pay?
 #
-# The authors expect a gain where effects are not linear. We add two that no candidate regression can express: a raised
-# risk at ages 70 to 74, and one for people who take exactly one of three common drugs.
+# The authors expect a gain where effects are not linear. The first table is our run above. For a second, we add to the
+# simulation two effects that no candidate regression can express: a raised risk at ages 70 to 74, and one for people
+# who take exactly one of three common drugs. Then we follow the five steps again. Your own file gets only the first.
 
 # %%
-main_world = "Your file" if own else "As in Table 3"
-worlds = {main_world: (insured, y_valid, risks)}
-if not own:
-    bent = claims.simulate(seed, fixed, people, nonlinear)
-    worlds["Non-linear"] = bent, *fit_and_validate(bent)[-1]
-
-# %% tags=["setup"]
-gains = {}
-for world, (cohort, y, table) in worlds.items():
-    gains[world] = held_out_summary(
-        y, table[["Forward", "Super learner", "XGBoost"]], "Forward", None if cohort.sampled_on_outcome else y.mean()
-    )
-    chapter.table(
-        f"World: {world}",
-        gains[world],
-        "The validation set, with DeLong's intervals; differences are from forward selection.",
-        cohort,
-    )
+our_world = worlds.as_given(validation, risks, models)
+other_worlds = worlds.non_linear(insured, ensemble, models, assumed, nonlinear, seed)
+chapter.show(our_world, other_worlds)
 
 # %% [markdown]
 # ## On real people
@@ -477,92 +418,34 @@ for world, (cohort, y, table) in worlds.items():
 # the methods, not the paper's fitted model.
 
 # %%
-cohorts = [nhanes.hip_fractures().sample(rows, seed)] if chapter.needs("nhanes", "NHANES") else []
-cohorts += [public.glow()] if chapter.needs("glow", "GLOW") else []
-real = []
-for cohort in cohorts:
-    ensemble = super_learner(prepared().fit(cohort.X).get_feature_names_out(), real_folds)
-    rivals = {
-        "Logistic": prepared(UndersampledClassifier(learners["Logistic"], OneSidedUndersampler(random_state=seed))),
-        "Super learner": prepared(UndersampledClassifier(ensemble, OneSidedUndersampler(random_state=seed))),
-        "XGBoost": prepared(UndersampledClassifier(learners["XGBoost"], OneSidedUndersampler(random_state=seed))),
-    }
-    real.append(cross_validate(rivals, cohort.X, cohort.y, n_repeats=cv_repeats, seed=seed))
+cohorts = []
+if chapter.needs("nhanes", "NHANES"):
+    cohorts.append(nhanes.hip_fractures().sample(sizes.rows, seed))
+if chapter.needs("glow", "GLOW"):
+    cohorts.append(public.glow())
+chapter.show([cohort.describe() for cohort in cohorts])
 
-# %% tags=["setup"]
-for cohort, result in zip(cohorts, real, strict=True):
-    say(cohort.describe())
-    measures = [*STANDARD_MEASURES, *["Net benefit"] * (not cohort.sampled_on_outcome)]
-    chapter.table(cohort.name, result.summary(measures), "All three are undersampled and corrected.", cohort)
-    chapter.table(
-        f"{cohort.name}: differences", result.compare("Logistic"), "AUC less that of logistic regression.", cohort
-    )
-    chapter.curves(f"{cohort.name}: curves", cohort.y, result.risks.drop(columns=BASE_RATE), cohort)
+# %% [markdown]
+# In each cohort we cross-validate the whole super learner against the learners of the fair test.
+
+# %%
+contests = [
+    real_people.contest(cohort, ensemble, learners, sizes.real_folds, sizes.cv_repeats, seed) for cohort in cohorts
+]
+chapter.show(real_people.exhibits(contests))
 
 # %% [markdown]
 # ## The claims, and how we judge them
 #
-# - *No gain from the ensemble* is built into our simulation, so we judge it on real people. It is supported if no
-#   cohort's interval for the gain in AUC reaches 0.02, and not supported if one cohort shows a gain (adjusted p under 0.05).
-# - *The AUC* is supported if our cross-validated one for logistic regression lies within the paper's interval, and
-#   not supported if the two intervals do not overlap.
-# - *The Brier scores in the text* are supported if they follow from Table 2.
-# - *A gain where effects are not linear* turns on whether the interval for that gain lies above or below zero.
+# Each claim comes with the rule that answers it. A rival that you added to `models` changes none of them.
 
-# %% tags=["setup"]
-numbers = chapter.results("Table 2", ours_2)
-validation_aucs = numbers[numbers["measure"] == "Validation AUC"]
-gaps = pd.concat([result.compare("Logistic").loc[["Super learner"]] for result in real]) if real else None
-found = (
-    "; ".join(f"{gap:+.3f} in {each.name.split(',')[0]}" for each, gap in zip(cohorts, gaps["ours"], strict=True))
-    if real
-    else "not run"
+# %%
+chapter.show(
+    claims.no_gain(table_2, our_world, contests),
+    claims.auc_follows(table_2, fair, insured),
+    claims.brier_gains(),
+    [claims.ensemble_pays(world) for world in other_worlds],
 )
-chapter.claim(
-    "A blend of models does no better than logistic regression",
-    judge(
-        bool(real) and gaps["high"].max() < 0.02, bool(real) and ((gaps["ours"] > 0) & (gaps["p_value"] < 0.05)).any()
-    ),
-    f"Its AUC less that of logistic regression is {gains[main_world].loc[('Super learner', 'AUC difference'), 'ours']:+.3f} "
-    f"in our main cohort. On public data: {found}.",
-    cohorts[0].name if real else "Table 2",
-    validation_aucs[validation_aucs["row"].isin(tested)],
-    on=cohorts[0] if real else None,
-)
-logistic = summary.loc["Logistic", "AUC"]
-their_auc, their_low, their_high = table_2.loc["Forward"].filter(like="Validation AUC")
-chapter.claim(
-    f"An AUC of {their_auc} follows from its predictors and coefficients",
-    judge(
-        not own and their_low < logistic["ours"] < their_high,
-        not own and (logistic["high"] < their_low or logistic["low"] > their_high),
-    ),
-    f"Logistic regression reaches {logistic['ours']:.3f}"
-    + (f", and age and sex alone {summary.loc[('Age and sex', 'AUC'), 'ours']:.3f}" if basics else "")
-    + f". {above} of the {len(table_2)} published Brier scores are worse than guessing the average risk.",
-    "Table 2",
-    validation_aucs,
-)
-stated = chapter.results("Text", pd.concat(checks), "arithmetic")
-chapter.claim(
-    "The super learner's Brier score improves on the forest's by 6%, and on RUSBoost's",
-    judge((stated["verdict"] == "consistent").all(), (stated["verdict"] == "inconsistent").any()),
-    "Its Table 2 gives {:+.1f}% and {:+.1f}%. ".format(*stated["ours"])
-    + f"Both would hold if its score were {briers['SVM']}, as on the SVM's row, so this may be a slip in the table. The "
-    "authors' conclusion does not rest on it.",
-    "Text: against its tables",
-    stated,
-    on="arithmetic",
-)
-if not own:
-    gap = gains["Non-linear"].loc["Super learner", "AUC difference"]
-    chapter.claim(
-        "The ensemble may pay where effects are not linear",
-        judge(gap["low"] > 0, gap["high"] < 0),
-        f"With two such effects of our own making, it gains {gap['ours']:+.3f} in AUC ({gap['low']:+.3f} to {gap['high']:+.3f}).",
-        "World: Non-linear",
-        on=bent,
-    )
 
 # %% [markdown]
 # ## Where we departed from the paper
@@ -585,37 +468,33 @@ if not own:
 #
 # ## Exercises
 #
-# **1.** Apply the correction with the wrong prevalence, twice the true one. Which changes, the AUC or the Brier score?
+# **1.** Suppose that you took fractures to be half as common as they are. Correct `raw_risk` to that prevalence. What
+# is the Brier score on the validation set, to five decimals? Does the AUC change too?
 
-# %% tags=["answer"]
-doubled = prior_correction(risks["Forward"], y_valid.mean(), min(2 * y_valid.mean(), 0.99))
-for label, risk in (("Right", risks["Forward"]), ("Doubled", doubled)):
-    say(f"{label}: AUC {auc(y_valid, risk):.4f}, Brier score {np.mean((risk - y_valid) ** 2):.4f}.")
-say(
-    "The correction keeps everyone's rank, and AUC sees only ranks. The change in the Brier score looks small, but "
-    f"compare it with guessing the average risk, which scores {y_valid.var():.4f}."
-)
+# %% tags=["exercise"]
+wrong_prevalence = train.y.mean() / 2
+my_result = None
+check(my_result, exercises.wrong_prevalence, raw_risk, thinned, train, validation)
 
 # %% [markdown]
-# **2.** Make every risk a tenth too high. Run the Hosmer-Lemeshow test on the whole validation set and on a small part of
-# it. Why might they disagree?
+# **2.** Here are ten groups of 100 people, with 1, 2, ... 10 fractures. Every risk is a tenth too high, but the
+# Hosmer-Lemeshow test does not notice. Repeat both arrays 58 times with `np.tile`, to reach the size of the paper's
+# validation set. What is the test's `statistic` now, to one decimal? What happens to p?
 
-# %% tags=["answer"]
-high = (1.1 * risks["XGBoost"]).clip(upper=1).to_numpy() + np.linspace(0, -1e-9, len(y_valid))
-for label, step in (("All", 1), ("A part", int(np.clip(len(y_valid) // 400, 2, 20)))):
-    kept = np.argsort(y_valid, kind="stable")[::step]
-    say(f"{label}: p = {hosmer_lemeshow(y_valid[kept], high[kept].clip(0)).p_value:.3f}.")
-say(
-    "The error is the same size in both. The test gains power with numbers, so its p-value measures evidence, not harm."
-)
+# %% tags=["exercise"]
+fractures = np.arange(1, 11)
+broke = np.concatenate([np.arange(100) < count for count in fractures])
+too_high = np.repeat(1.1 * fractures / 100, 100)
+say(f"In these {len(broke):,} people, p = {hosmer_lemeshow(broke, too_high).p_value:.2f}.")
+my_result = None
+check(my_result, exercises.more_people, broke, too_high)
 
 # %% [markdown]
-# **3.** Add ten columns of noise to the training set. How many does forward selection keep, and why?
+# **3.** Here are ten columns of pure noise. Fit forward selection to `X_thinned.join(noise)`. How many of the ten are
+# among its `terms_`, and why?
 
-# %% tags=["answer"]
-noise = pd.DataFrame(np.random.default_rng(seed).normal(size=(len(y_thin), 10)), X_thin.index).add_prefix("noise ")
-terms = StepwiseLogisticRegression().fit(X_thin.join(noise), y_thin).terms_
-say(
-    f"{sum(term.startswith('noise ') for term in terms)} here. AIC admits a term at about p < {chi2.sf(2, 1):.2f}, so "
-    "expect one or two in ten however large the cohort. The authors give the same warning about their Table 3."
-)
+# %% tags=["exercise"]
+random_numbers = np.random.default_rng(seed).normal(size=(len(X_thinned), 10))
+noise = pd.DataFrame(random_numbers, index=X_thinned.index).add_prefix("noise ")
+my_result = None
+check(my_result, exercises.noise_kept, X_thinned, noise, thinned)

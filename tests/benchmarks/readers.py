@@ -5,7 +5,8 @@ import pandas as pd
 import pyreadstat
 from harness import continuous, race, same, timed
 
-from fracturebook.data import claims, read_table
+from fracturebook.data import read_table
+from fracturebook.papers.claims_superlearner import simulator
 
 
 def read_excel(path):
@@ -36,4 +37,4 @@ def lines():
             yield from compare(
                 "continuous", pd.DataFrame(continuous(rows, 26, 0.3)[0]).add_prefix("x").round(3), suffix
             )
-    yield from compare("claims-like", claims.simulate(2027).X.astype(int), "csv")
+    yield from compare("claims-like", simulator.simulate(2027).X.astype(int), "csv")

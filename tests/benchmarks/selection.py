@@ -1,8 +1,8 @@
 from harness import race, same, timed
 from imblearn.under_sampling import OneSidedSelection
 
-from fracturebook.data import claims
 from fracturebook.models import OneSidedUndersampler
+from fracturebook.papers.claims_superlearner import simulator
 
 
 def kept_share(ours, theirs):
@@ -11,7 +11,7 @@ def kept_share(ours, theirs):
 
 
 def compare(rows, target):
-    cohort = claims.simulate(2027, size=rows)
+    cohort = simulator.simulate(2027, size=rows)
     X, y = cohort.X.to_numpy(), cohort.y
     return race(
         f"One-sided selection, {rows:,} x 26, claims-like",

@@ -1,8 +1,8 @@
 import pandas as pd
 from harness import continuous, in_r, race, same
 
-from fracturebook.data import claims
 from fracturebook.models import OneSidedUndersampler, StepwiseLogisticRegression
+from fracturebook.papers.claims_superlearner import simulator
 
 
 def compare(label, X, y, direction, target):
@@ -18,7 +18,7 @@ def compare(label, X, y, direction, target):
 
 
 def claims_like(rows):
-    cohort = claims.simulate(2027)
+    cohort = simulator.simulate(2027)
     sampler = OneSidedUndersampler().fit(cohort.X, cohort.y)
     return cohort.X.to_numpy()[sampler.sample_indices_[:rows]], cohort.y[sampler.sample_indices_[:rows]]
 

@@ -10,8 +10,8 @@ import pandas as pd
 import psutil
 from harness import continuous
 
-from fracturebook.data import claims
 from fracturebook.data.downloads import cache_folder
+from fracturebook.papers.claims_superlearner import simulator
 from fracturebook.paths import HOME
 from fracturebook.runner import Book
 
@@ -77,7 +77,7 @@ def comparisons(folder):
         return pd.DataFrame(X).add_prefix("x").round(3).assign(y=y)
 
     def insured(rows):
-        cohort = claims.simulate(2027, size=rows)
+        cohort = simulator.simulate(2027, size=rows)
         return cohort.X.astype(int).assign(y=cohort.y)
 
     compare = COMMAND, "compare", folder / "cohort.csv", "--out", folder / "report", "--outcome"

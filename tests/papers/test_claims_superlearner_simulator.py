@@ -1,12 +1,15 @@
 import pytest
 
-from fracturebook.data import claims, published_table
+from fracturebook.data import published_table
+from fracturebook.errors import InputError
 from fracturebook.models import StepwiseLogisticRegression
+from fracturebook.papers.claims_superlearner import simulator
 
 
 def test_the_simulator_returns_what_it_was_given():
-    cohort = claims.simulate(0)
-    X, table = cohort.X, published_table("claims_superlearner", "Table 1")
+    cohort = simulator.simulate(0)
+    X = cohort.X
+    table = published_table("claims_superlearner", "Table 1")
     assert X.shape == (288_086, 26)
     assert cohort.y.sum() == 7644
     assert X.drop(columns="Age").sum().equals(table["Number"][X.columns[1:]])
@@ -17,3 +20,8 @@ def test_the_simulator_returns_what_it_was_given():
     given = published_table("claims_superlearner", "Table 3")["Coefficient"].drop("Intercept")
     fit = StepwiseLogisticRegression("none").fit(X[given.index], cohort.y)
     assert (abs(fit.coef_ - given) < 4 * fit.standard_errors_).all()
+
+
+def test_a_cohort_too_small_to_split_is_refused():
+    with pytest.raises(InputError, match="Set people to 500"):
+        simulator.simulate(0, size=30)
