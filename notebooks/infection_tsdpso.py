@@ -58,8 +58,8 @@
 #       repeats: 1
 #       rows: 0
 #       search: fast
-#       simulated_budget: 4
-#       simulated_rows: 500
+#       simulated_budget: 3
+#       simulated_rows: 400
 #       small_rows: 1000
 #       swarm_seeds: 30
 #       trees: 100
@@ -476,7 +476,7 @@ chapter.show(
 # | 21 features once age is dropped | 22 if age is not among the top 22 | Our ranking differs |
 # | One split; a search for TSDPSO-SVM alone | The fair test has five folds, twice over, and in each fold every search tries 12 settings on 1,000 rows (`budget`, `small_rows`) | Equal effort, in limited time; so few settings make a swarm of only three |
 # | A forest of 100 trees | In the fair test, 20 while it searches and 100 once it has chosen | Time |
-# | All patients | In `standard`, the fair test takes 4,000 bacteremia patients (`real_rows`), and 500 simulated ones with 4 settings (`simulated_rows`, `simulated_budget`) | Time |
+# | All patients | In `standard`, the fair test takes 4,000 bacteremia patients (`real_rows`), and 400 simulated ones with 3 settings (`simulated_rows`, `simulated_budget`) | Time |
 #
 # ## Exercises
 #

@@ -60,7 +60,7 @@ def as_published(results: pd.DataFrame, cohort: Cohort) -> list[Exhibit]:
         "precision.",
         cohort,
         published_as="Text",
-        scales={**SHARES},
+        scales=SHARES,
     )
     return [*_shown("Fig. 5", results, ["AUC", "Recall", "Specificity", "FPR", "Precision", "F1"], cohort), bounds]
 
@@ -82,5 +82,5 @@ def _shown(name: str, results: pd.DataFrame, drawn: list[str], cohort: Cohort) -
     caption = "A risk above 50% counts as positive, so with a rare outcome recall can be zero."
     return [
         Picture(name, panels, "The test set of each age group.", cohort),
-        Table(f"{name}, in numbers", numbers, caption, cohort, scales={**SHARES}, folded=True),
+        Table(f"{name}, in numbers", numbers, caption, cohort, scales=SHARES, folded=True),
     ]

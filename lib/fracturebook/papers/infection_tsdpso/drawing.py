@@ -24,7 +24,8 @@ def particles(snapshots: Snapshots, moves: Sequence[int]) -> Figure:
     with figures.panel("The swarm", "First coordinate", "Second coordinate") as axes:
         for move, style in zip(moves, figures.styles(), strict=False):
             positions = snapshots.positions[move - 1]
-            axes.plot(positions[:, 0], positions[:, 1], label=f"After move {move}", **style | {"linestyle": ""})
+            style["linestyle"] = ""
+            axes.plot(positions[:, 0], positions[:, 1], label=f"After move {move}", **style)
     return figures.figure_of(axes)
 
 

@@ -68,7 +68,7 @@ def tuned_models(protocol: Protocol, budget: int, search_rows: int, trees: int) 
         n_jobs=1,
         random_state=protocol.seed,
     )
-    steps = {
+    steps: dict[str, list[BaseEstimator]] = {
         "RF": [searched(RandomForestClassifier(trees), forest, {"n_estimators": min(trees, DRAFT_TREES)})],
         "BP": [searched(MLPClassifier(max_iter=60), network)],
         "XGBoost": [searched(XGBClassifier(n_estimators=trees, n_jobs=1), booster)],

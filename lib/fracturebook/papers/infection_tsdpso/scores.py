@@ -12,7 +12,8 @@ from fracturebook.papers.infection_tsdpso.protocol import PAPERS_RIVALS, TSDPSO_
 from fracturebook.report import Exhibit, Picture, Table, figures, over_repeats, point_values, scales
 
 LEAD = f"{TSDPSO_SVM}'s lead"
-SHARES = dict.fromkeys(["Specificity", "FPR", "Precision", "F1", "Training accuracy"], scales.SHARE)
+Scales = dict[str | tuple[str, str], scales.Scale]
+SHARES: Scales = dict.fromkeys(["Specificity", "FPR", "Precision", "F1", "Training accuracy"], scales.SHARE)
 
 
 def counts(y: np.ndarray, risk: pd.Series) -> dict[str, float]:

@@ -8,9 +8,10 @@ from statsmodels.stats.contingency_tables import mcnemar
 
 from fracturebook.data import Cohort
 from fracturebook.papers.infection_tsdpso.protocol import TSDPSO_SVM, Run
+from fracturebook.papers.infection_tsdpso.scores import Scales
 from fracturebook.report import Table, point_values, scales
 
-P_VALUES = dict.fromkeys(["Accuracy p", "Recall p", "Specificity p", "Precision p"], scales.P_VALUE)
+P_VALUES: Scales = dict.fromkeys(["Accuracy p", "Recall p", "Specificity p", "Precision p"], scales.P_VALUE)
 
 
 def chi_square(first: pd.Series, second: pd.Series) -> tuple[float, float]:
@@ -49,6 +50,6 @@ def tables(run: Run, cohort: Cohort) -> list[Table]:
     )
     same_people = "The same comparisons, paired. No such test exists for precision."
     return [
-        Table("Chi-square tests", point_values(unpaired), assigned, cohort, published_as="Text", scales={**P_VALUES}),
-        Table("McNemar's tests", point_values(paired), same_people, cohort, scales={**P_VALUES}),
+        Table("Chi-square tests", point_values(unpaired), assigned, cohort, published_as="Text", scales=P_VALUES),
+        Table("McNemar's tests", point_values(paired), same_people, cohort, scales=P_VALUES),
     ]
