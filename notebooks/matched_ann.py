@@ -286,7 +286,8 @@ tested.round(3)
 # calls a p-value under 0.05 significant.
 
 # %%
-float(wilcoxon(tested["ANN"], tested["CLR"], method="approx").pvalue)
+lead = tested["ANN"] - tested["CLR"]
+float(wilcoxon(lead, method="approx").pvalue) if lead.any() else "The models tie in every fold."
 
 # %% [markdown]
 # It does the same for both model sizes, both sets and six measures. The Hosmer-Lemeshow statistic (HL, lower is better)
