@@ -53,7 +53,8 @@ def table_one(cohort: Cohort) -> pd.DataFrame:
             lines[name] = ["withheld", "withheld", missing]
             continue
         for level, *cells in table.loc[key].itertuples():
-            lines[f"{name}: {level}" if level else name], missing = [*cells, missing], ""
+            lines[f"{name}: {level}" if level else name] = [*cells, missing]
+            missing = ""
     return pd.DataFrame.from_dict(lines, orient="index", columns=[*SIDES, "Missing"])
 
 

@@ -22,7 +22,8 @@ def copies(X: pd.DataFrame) -> np.ndarray:
 
 def link(labellings: Iterable[pd.Series | np.ndarray]) -> np.ndarray:
     """Join rows that share any label, directly or through other rows. A missing label joins nothing."""
-    starts, ends = [], []
+    starts = []
+    ends = []
     for labels in labellings:
         codes = pd.factorize(labels)[0]
         rows = np.flatnonzero(codes >= 0)

@@ -18,16 +18,36 @@ def escape_markdown(text: str) -> str:
 
 @dataclass(frozen=True)
 class Cohort:
-    """People, their predictors `X` and their outcome `y` (1 is the event)."""
+    """People, their predictors `X` and their outcome `y` (1 is the event).
+
+    Parameters
+    ----------
+    name : str
+    X : DataFrame
+        A row for each record, and a column for each predictor.
+    y : array of 0 and 1
+    basis : str
+        What results on it can show of a paper: "own-data", "simulated", "other-cohort" or "assumed".
+    groups : array of labels, optional
+        Rows that share one stay together in every split. By default, the `sets`.
+    sets : array of labels, optional
+        Each row's matched set.
+    sampled_on_outcome : bool
+        If so, its prevalence is no population's.
+    whole : bool
+        False for a part of a paper's cohort, which cannot test the paper's numbers.
+    notes : list of str
+        What a reader should know of how it was made.
+    """
 
     name: str
     X: pd.DataFrame
     y: np.ndarray
     basis: str = "other-cohort"
-    groups: np.ndarray | None = None  # rows with one label must stay in one fold
-    sets: np.ndarray | None = None  # matched sets
-    sampled_on_outcome: bool = False  # if so, its prevalence is no population's
-    whole: bool = True  # a part of a paper's cohort cannot test the paper's numbers
+    groups: np.ndarray | None = None
+    sets: np.ndarray | None = None
+    sampled_on_outcome: bool = False
+    whole: bool = True
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -42,16 +62,47 @@ class Cohort:
         )
 
     def take(self, rows: np.ndarray) -> "Cohort":
+        """These rows, with their groups and sets.
+
+        Parameters
+        ----------
+        rows : array of int
+            Positions.
+
+        Returns
+        -------
+        Cohort
+        """
         groups, sets = (None if labels is None else labels[rows] for labels in (self.groups, self.sets))
         return replace(self, X=self.X.iloc[rows], y=self.y[rows], groups=groups, sets=sets)
 
     def split(self, test_share: float = 0.2, seed: int = 0) -> tuple["Cohort", "Cohort"]:
-        """A training and a test cohort, with about the same share of cases. No group is divided."""
+        """A training and a test cohort, with about the same share of cases. No group is divided.
+
+        Parameters
+        ----------
+        test_share : float
+            The share of groups to hold back, or of rows if there are no groups.
+        seed : int
+
+        Returns
+        -------
+        train, test : Cohort
+        """
         train, test = stratified_split(self.y, self.groups, test_share, seed)
         return self.take(train), self.take(test)
 
     def sample(self, size: int, seed: int) -> "Cohort":
-        """About `size` rows, or all of them for 0. It keeps matched sets whole, and enough of a rare class to test."""
+        """About `size` rows, or all of them for 0. It keeps matched sets whole, and enough of a rare class to test.
+
+        Parameters
+        ----------
+        size, seed : int
+
+        Returns
+        -------
+        Cohort
+        """
         if not 0 < size < len(self.y):
             return self
         generator = np.random.default_rng(seed)

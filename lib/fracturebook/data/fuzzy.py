@@ -30,7 +30,8 @@ def osteoporosis(seed: int = 0) -> Cohort:
         table = read_table(locate("osteoporosis.csv")).drop(columns="Id")
         y = table.pop("Osteoporosis").to_numpy()
         return Cohort("Kaggle osteoporosis file", table, y, "own-data", sampled_on_outcome=True)
-    generator, size = np.random.default_rng(seed), 2000
+    generator = np.random.default_rng(seed)
+    size = 2000
     table = pd.DataFrame({name: generator.choice(values, size) for name, values in FACTORS.items()})
     table.insert(0, "Age", generator.integers(18, 91, size))
     y = generator.binomial(1, expit((table["Age"] - 54) / 10))
@@ -44,7 +45,8 @@ def diabetes_symptoms(seed: int = 0) -> Cohort:
         y = (table.pop("class") == "Positive").to_numpy(dtype=int)
         cohort = Cohort("UCI diabetes file", table, y, "own-data", sampled_on_outcome=True)
     else:
-        generator, size = np.random.default_rng(seed), 500
+        generator = np.random.default_rng(seed)
+        size = 500
         y = generator.binomial(1, 0.5, size)
         table = pd.DataFrame({name: np.where(generator.random(size) < 0.2 + 0.3 * y, "Yes", "No") for name in SYMPTOMS})
         table.insert(0, "Age", generator.integers(20, 81, size))

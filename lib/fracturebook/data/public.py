@@ -21,7 +21,8 @@ def pima() -> Cohort:
 
 def infert() -> Cohort:
     table = bundled("infert")
-    y, sets = table.pop("case").to_numpy(), table.pop("stratum").to_numpy()
+    y = table.pop("case").to_numpy()
+    sets = table.pop("stratum").to_numpy()
     return Cohort("Infertility, matched sets", table, y, sets=sets, sampled_on_outcome=True)
 
 
@@ -32,7 +33,9 @@ def glow(matched: bool = False) -> Cohort:
     y = (table.pop("fracture") == "Yes").to_numpy(dtype=int)
     sets = table.pop("pair").to_numpy(dtype=int) if matched else None
     # The identifiers give the outcome away, and fracscore is a score made from the other columns.
-    table = table.drop(columns=["sub_id", "site_id", "phy_id", "fracscore", *["age"] * matched])
+    table = table.drop(columns=["sub_id", "site_id", "phy_id", "fracscore"])
+    if matched:
+        table = table.drop(columns="age")
     X = table.astype({column: "str" if table[column].dtype == "category" else float for column in table})
     title = "GLOW, matched pairs" if matched else "GLOW, 500 women"
     return Cohort(title, X.reset_index(drop=True), y, sets=sets, sampled_on_outcome=True)

@@ -33,7 +33,8 @@ def within_sets(score: np.ndarray, y: np.ndarray, sets: np.ndarray) -> np.ndarra
 
     Returns
     -------
-    Each row's chance of being a case.
+    array
+        Each row's chance of being a case.
     """
     event = events(y)
     codes = group_codes(sets, len(event))
@@ -55,10 +56,13 @@ class Predictor:
         self, models: Mapping[str, Any], n_jobs: int, keep_going: bool, progress: Callable[[str], Any] | None
     ) -> tuple[dict[str, list[np.ndarray]], dict[str, str]]:
         """Each model's risks in each fold, beside the base rate's; and, with `keep_going`, why any model failed."""
-        everyone, numbers = {BASE_RATE: DummyClassifier(), **models}, range(len(self.folds))
+        everyone = {BASE_RATE: DummyClassifier(), **models}
+        numbers = range(len(self.folds))
         tasks = (delayed(self._attempt)(model, number, keep_going) for model in everyone.values() for number in numbers)
         # Left to itself, joblib learns from the quick models to give all of a slow one's folds to one worker.
-        results, predictions, failures = Parallel(n_jobs, return_as="generator", batch_size=1)(tasks), {}, {}
+        results = Parallel(n_jobs, return_as="generator", batch_size=1)(tasks)
+        predictions = {}
+        failures = {}
         for name in everyone:
             parts = [next(results) for _ in numbers]
             if errors := [part for part in parts if isinstance(part, str)]:
@@ -81,13 +85,13 @@ class Predictor:
 
     def _predict(self, model: Any, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         conditional = _is_conditional(model)
-        inner = self._sets_for(model, train) if conditional else self.groups
+        kept_together = self._sets_for(model, train) if conditional else self.groups
         # The outcome has been recoded, and risks are for its higher value, so the user's labels no longer apply.
         model = clone(model).set_params(**{name: None for name in model.get_params() if name.endswith("pos_label")})
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", r"k=\d+ is greater than n_features")  # a selector then keeps them all
             warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
-            fitted = fit_for_risk(model, _safe_indexing(self.X, train), self.y[train], inner[train], self.seed)
+            fitted = fit_for_risk(model, _safe_indexing(self.X, train), self.y[train], kept_together[train], self.seed)
             people = _safe_indexing(self.X, test)
             values = fitted.decision_function(people) if conditional else fitted.predict_proba(people)[:, 1]
         values = np.asarray_chkfinite(values, dtype=float)

@@ -22,24 +22,62 @@ class Icc(NamedTuple):
 
 
 def risk_groups(y: ArrayLike, p: ArrayLike, groups: int = 10) -> pd.DataFrame:
-    """`people`, and the `observed` and `expected` share of events, between quantiles of risk. Ties stay together."""
+    """`people`, and the `observed` and `expected` share of events, between quantiles of risk. Ties stay together.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    p : array of numbers from 0 to 1
+        One for each row.
+    groups : int
+        The number of bins of risk, not labels of rows. Ties can leave fewer.
+
+    Returns
+    -------
+    DataFrame
+        A row for each bin that holds anyone, from the lowest risk up.
+    """
     event = events(y)
     risk = risks(p, len(event))
     if groups < 1:
         raise ValueError("groups must be a positive number, such as 10.")
     # Quantiles as R rounds them, because the last bit decides the side of a cut on which a value falls.
-    ordered, place = np.sort(risk), 1 + (len(risk) - 1) * (np.arange(groups + 1) * (1 / groups)).clip(max=1)
-    below, above, weight = ordered[place.astype(int) - 1], ordered[np.ceil(place).astype(int) - 1], place % 1
+    ordered = np.sort(risk)
+    place = 1 + (len(risk) - 1) * (np.arange(groups + 1) * (1 / groups)).clip(max=1)
+    below = ordered[place.astype(int) - 1]
+    above = ordered[np.ceil(place).astype(int) - 1]
+    weight = place % 1
     cuts = np.unique(np.where(below == above, below, (1 - weight) * below + weight * above))
-    group = np.searchsorted(cuts[1:-1], risk)
-    people, observed, expected = (np.bincount(group, weights) for weights in (None, event, risk))
+    risk_bin = np.searchsorted(cuts[1:-1], risk)
+    people, observed, expected = (np.bincount(risk_bin, weights) for weights in (None, event, risk))
     used = people > 0
     shares = {"observed": observed[used] / people[used], "expected": expected[used] / people[used]}
     return pd.DataFrame({"people": people[used], **shares})
 
 
 def hosmer_lemeshow(y: ArrayLike, p: ArrayLike, groups: int = 10) -> HosmerLemeshow:
-    """The Hosmer-Lemeshow test, on two degrees of freedom fewer than the groups that hold anyone."""
+    """The Hosmer-Lemeshow test, on two degrees of freedom fewer than the groups that hold anyone.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    p : array of numbers from 0 to 1
+        One for each row.
+    groups : int
+        The number of bins of risk, not labels of rows. Ties can leave fewer.
+
+    Returns
+    -------
+    HosmerLemeshow
+        `statistic`, `df` and `p_value`.
+
+    References
+    ----------
+    Hosmer and Lemeshow (1980). Goodness of fit tests for the multiple logistic regression model. *Communications in
+    Statistics: Theory and Methods* 9, 1043-1069.
+    """
     people, observed, expected = risk_groups(y, p, groups).to_numpy().T
     if len(people) < 3:
         raise ValueError(
@@ -53,15 +91,33 @@ def hosmer_lemeshow(y: ArrayLike, p: ArrayLike, groups: int = 10) -> HosmerLemes
 
 
 def icc(ratings: ArrayLike) -> Icc:
-    """Single-rating intraclass correlations, ICC(2,1) and ICC(3,1), for a row per subject and a column per rater."""
+    """Single-rating intraclass correlations, ICC(2,1) and ICC(3,1), for a row per subject and a column per rater.
+
+    Parameters
+    ----------
+    ratings : array of shape (subjects, raters)
+        At least two of each, with no missing values.
+
+    Returns
+    -------
+    Icc
+        `absolute_agreement` is ICC(2,1), and `consistency` is ICC(3,1).
+
+    References
+    ----------
+    Shrout and Fleiss (1979). Intraclass correlations: uses in assessing rater reliability. *Psychological Bulletin* 86,
+    420-428.
+    """
     table = np.asarray(ratings, dtype=float)
     if table.ndim != 2 or min(table.shape) < 2 or not np.isfinite(table).all():
         raise ValueError("ratings needs at least two rows and two columns, with no missing values.")
     if not np.ptp(table, axis=0).any():
         raise ValueError("Each rater gives every subject the same rating, so the ICC is not defined.")
     subjects, raters = table.shape
-    rows, columns = table.mean(axis=1), table.mean(axis=0)
-    between, bias = raters * rows.var(ddof=1), subjects * columns.var(ddof=1)
+    rows = table.mean(axis=1)
+    columns = table.mean(axis=0)
+    between = raters * rows.var(ddof=1)
+    bias = subjects * columns.var(ddof=1)
     error = np.sum((table - rows[:, None] - columns + table.mean()) ** 2) / ((subjects - 1) * (raters - 1))
     spread = between + (raters - 1) * error
     absolute = (between - error) / (spread + raters * (bias - error) / subjects)

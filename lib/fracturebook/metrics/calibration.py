@@ -27,7 +27,24 @@ def log_odds(risk: np.ndarray) -> np.ndarray:
 
 
 def brier_score(y: ArrayLike, risk: ArrayLike) -> float:
-    """The mean squared difference between risk and outcome."""
+    """The mean squared difference between risk and outcome.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    risk : array of numbers from 0 to 1
+        One for each row.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Lower is better.
+
+    References
+    ----------
+    Brier (1950). Verification of forecasts expressed in terms of probability. *Monthly Weather Review* 78, 1-3.
+    """
     event = events(y)
     return float(np.mean((risks(risk, len(event)) - event) ** 2))
 
@@ -37,10 +54,27 @@ def calibration_line(y: ArrayLike, risk: ArrayLike) -> CalibrationLine:
 
     The intercept is fitted with the slope held at 1. The slope is NaN where it has no finite value: when all risks are
     equal, or when they separate the classes completely.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    risk : array of numbers from 0 to 1
+        One for each row.
+
+    Returns
+    -------
+    CalibrationLine
+        `slope` and `intercept`, which are 1 and 0 for perfect risks.
+
+    References
+    ----------
+    Cox (1958). Two further applications of a model for binary regression. *Biometrika* 45, 562-565.
     """
     event = events(y)
     odds = log_odds(risks(risk, len(event)))
-    ones, outcome = np.ones((len(event), 1)), event.astype(float)
+    ones = np.ones((len(event), 1))
+    outcome = event.astype(float)
     intercept = fit_logistic(ones, outcome, offset=odds, start=np.array([logit(event.mean()) - odds.mean()])).coef[0]
     overlap = odds[event].min() < odds[~event].max() and odds[~event].min() < odds[event].max()
     if not overlap:
@@ -50,9 +84,30 @@ def calibration_line(y: ArrayLike, risk: ArrayLike) -> CalibrationLine:
 
 
 def net_benefit(y: ArrayLike, risk: ArrayLike, thresholds: ArrayLike) -> NetBenefit:
-    """True positives per person, less false positives weighted by the odds of each threshold (Vickers and Elkin)."""
+    """True positives per person, less false positives weighted by the odds of each threshold.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    risk : array of numbers from 0 to 1
+        One for each row.
+    thresholds : float or array
+        Each is at least 0 and under 1. People at or above that risk are treated.
+
+    Returns
+    -------
+    NetBenefit
+        `model` and `treat_all`, each with a value for each threshold.
+
+    References
+    ----------
+    Vickers and Elkin (2006). Decision curve analysis: a novel method for evaluating prediction models. *Medical
+    Decision Making* 26, 565-574.
+    """
     event = events(y)
-    values, cuts = risks(risk, len(event)), np.atleast_1d(np.asarray(thresholds, dtype=float))
+    values = risks(risk, len(event))
+    cuts = np.atleast_1d(np.asarray(thresholds, dtype=float))
     if not ((cuts >= 0) & (cuts < 1)).all():
         raise ValueError("Thresholds must be at least 0 and under 1.")
     true, false = (len(part) - np.searchsorted(np.sort(part), cuts) for part in (values[event], values[~event]))
@@ -63,6 +118,25 @@ def net_benefit(y: ArrayLike, risk: ArrayLike, thresholds: ArrayLike) -> NetBene
 def prior_correction(risk: ArrayLike, sample_prevalence: float, prevalence: float) -> np.ndarray:
     """Saerens' correction: risks learned at `sample_prevalence`, moved to a population with `prevalence`.
 
+    Parameters
+    ----------
+    risk : array of numbers from 0 to 1
+        One for each row.
+    sample_prevalence, prevalence : float
+        The share with the event among the training rows, and in the population.
+
+    Returns
+    -------
+    array
+        The corrected risks.
+
+    References
+    ----------
+    Saerens, Latinne and Decaestecker (2002). Adjusting the outputs of a classifier to new a priori probabilities: a
+    simple procedure. *Neural Computation* 14, 21-41.
+
+    Examples
+    --------
     >>> prior_correction([0.3, 0.6], 0.3, 0.03).round(3)
     array([0.03 , 0.098])
     """

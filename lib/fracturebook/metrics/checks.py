@@ -13,7 +13,8 @@ def events(y: ArrayLike) -> np.ndarray:
         raise ValueError("The outcome must be numbers or booleans. Pass, for example, `y == 'yes'`.") from None
     if outcome.ndim != 1 or not outcome.size or np.isnan(outcome).any():
         raise ValueError("The outcome must be one non-empty column with no missing values. Drop those rows first.")
-    event, other = outcome == outcome.max(), outcome == outcome.min()
+    event = outcome == outcome.max()
+    other = outcome == outcome.min()
     if event.all():
         raise ValueError("The outcome has one class only. This measure needs people with and without the event.")
     if not (event | other).all():

@@ -29,6 +29,20 @@ class Youden(NamedTuple):
 def auc(y: ArrayLike, score: ArrayLike) -> float:
     """The chance that a person with the event scores above one without it. Ties count a half.
 
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    score : array of numbers
+        One for each row. Higher means likelier to have the event.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Chance gives 0.5.
+
+    Examples
+    --------
     >>> auc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
     0.75
     """
@@ -37,7 +51,27 @@ def auc(y: ArrayLike, score: ArrayLike) -> float:
 
 
 def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> AucInterval:
-    """The AUC with DeLong's confidence interval."""
+    """The AUC with DeLong's confidence interval.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    score : array of numbers
+        One for each row. Higher means likelier to have the event.
+    level : float
+        The confidence level.
+
+    Returns
+    -------
+    AucInterval
+        `auc`, `low` and `high`, kept between 0 and 1.
+
+    References
+    ----------
+    DeLong, DeLong and Clarke-Pearson (1988). Comparing the areas under two or more correlated receiver operating
+    characteristic curves: a nonparametric approach. *Biometrics* 44, 837-845.
+    """
     event = events(y)
     area, error = _mean_and_error(event, placement_values(event, score))
     margin = normal_quantile(level) * error
@@ -45,10 +79,33 @@ def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> AucInte
 
 
 def compare_auc(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> AucComparison:
-    """DeLong's paired test of two scores on the same people. `z` is positive when `a` has the higher AUC."""
+    """DeLong's paired test of two scores on the same people. `z` is positive when `a` has the higher AUC.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    a, b : array of numbers
+        The two scores of each row.
+
+    Returns
+    -------
+    AucComparison
+        `z` and the two-sided `p_value`.
+
+    References
+    ----------
+    DeLong, DeLong and Clarke-Pearson (1988). Comparing the areas under two or more correlated receiver operating
+    characteristic curves: a nonparametric approach. *Biometrics* 44, 837-845.
+    """
     event = events(y)
     difference, error = _mean_and_error(event, placement_values(event, a) - placement_values(event, b))
-    z = difference / error if error else (np.inf * np.sign(difference) if difference else 0.0)
+    if error:
+        z = difference / error
+    elif difference:
+        z = np.inf * np.sign(difference)
+    else:
+        z = 0.0
     return AucComparison(float(z), float(2 * ndtr(-abs(z))))
 
 
@@ -58,6 +115,22 @@ def youden(y: ArrayLike, score: ArrayLike) -> Youden:
     Scores above it are positive. It lies midway between two scores, or on the lower if no number lies between. If no
     cut-off beats chance, as with constant scores, it is minus infinity: everyone is positive. A score of minus infinity
     is never positive.
+
+    Parameters
+    ----------
+    y : array of two values
+        The higher is the event.
+    score : array of numbers
+        One for each row. Higher means likelier to have the event.
+
+    Returns
+    -------
+    Youden
+        `threshold`, with its `sensitivity` and `specificity`.
+
+    References
+    ----------
+    Youden (1950). Index for rating diagnostic tests. *Cancer* 3, 32-35.
     """
     levels, _, cases, controls = _tally(events(y), score)
     found = cases.sum() - np.r_[0, cases.cumsum()]
@@ -90,7 +163,8 @@ def placement_values(event: np.ndarray, score: ArrayLike) -> np.ndarray:
 
 
 def _mean_and_error(event: np.ndarray, placements: np.ndarray) -> tuple[float, float]:
-    cases, controls = placements[event], placements[~event]
+    cases = placements[event]
+    controls = placements[~event]
     if min(len(cases), len(controls)) < 2:
         raise ValueError("DeLong's variance needs at least two people in each class. Use a larger test set.")
     variance = cases.var(ddof=1) / len(cases) + controls.var(ddof=1) / len(controls)

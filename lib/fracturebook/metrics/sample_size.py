@@ -39,6 +39,11 @@ def required_sample_size(
     SampleSize
         `people`, and the `criterion` that needs the most.
 
+    References
+    ----------
+    Riley, Ensor, Snell et al. (2020). Calculating the sample size required for developing a clinical prediction model.
+    *BMJ* 368, m441.
+
     Examples
     --------
     >>> required_sample_size(12, 0.158, r_squared=0.0618)

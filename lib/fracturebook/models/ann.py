@@ -38,6 +38,13 @@ class ANNEnsembleClassifier(BinaryClassifier):
     weights_ : a row for each member
     validation_error_ : the members' mean squared error on their validation rows, which also chose them
 
+    References
+    ----------
+    Hip fracture risk assessment: artificial neural network outperforms conditional logistic regression in an age- and
+    sex-matched case control study. *BMC Musculoskeletal Disorders* 14, 207.
+
+    Møller (1993). A scaled conjugate gradient algorithm for fast supervised learning. *Neural Networks* 6, 525-533.
+
     Examples
     --------
     >>> X = np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (20, 1))
@@ -71,11 +78,26 @@ class ANNEnsembleClassifier(BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """Rows that share a label in `groups` stay on one side of every inner split."""
+        """Train every start on every inner split, and keep the best of each split.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Numbers, with no missing values.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+        groups : array of labels, optional
+            Rows that share one stay together in every inner split.
+
+        Returns
+        -------
+        self
+        """
         check_counts(self, hidden_units=1, n_splits=2, n_repeats=1, n_starts=1, patience=1, max_epochs=1)
         check_positive(self, "sigma", "damping")
         values, labels = validate_data(self, X, y, dtype=np.float64)
-        outcome, generator = self._encode(labels), check_random_state(self.random_state)
+        outcome = self._encode(labels)
+        generator = check_random_state(self.random_state)
         self.scaler_ = MinMaxScaler((-1, 1)).set_output(transform="default").fit(values)
         splits = inner_folds(outcome, groups, self.n_splits, self.n_repeats, generator)
         first, code = distinct_rows(values)
@@ -89,7 +111,8 @@ class ANNEnsembleClassifier(BinaryClassifier):
         with one_blas_thread():
             weights, validation = minimise(error, start, self.sigma, self.damping, self.max_epochs, self.patience)
         members = validation.reshape(len(splits), -1).argmin(axis=1) + self.n_starts * np.arange(len(splits))
-        self.weights_, self.validation_error_ = weights[members], float(validation[members].mean())
+        self.weights_ = weights[members]
+        self.validation_error_ = float(validation[members].mean())
         return self
 
     def _risk(self, X: ArrayLike) -> np.ndarray:

@@ -92,10 +92,12 @@ def check_positive(estimator: BaseEstimator, *names: str) -> None:
 
 def distinct_rows(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct row first appears, and which of them each row is. Hashing beats `np.unique`'s sort."""
-    code, count = np.zeros(len(values), dtype=np.int64), 1
+    code = np.zeros(len(values), dtype=np.int64)
+    count = 1
     for column in values.T:
         labels, levels = pd.factorize(column)
-        code, count = code * len(levels) + labels, count * len(levels)
+        code = code * len(levels) + labels
+        count = count * len(levels)
         if count > 2**31:
             code, seen = pd.factorize(code)
             count = len(seen)
@@ -130,8 +132,8 @@ def two_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     return classes, outcome
 
 
-def handed_on(estimator: BaseEstimator, X: Any, fitting: bool = False) -> Any:
-    """Check the names and shape of input whose values are for other estimators to judge."""
+def checked_columns(estimator: BaseEstimator, X: Any, fitting: bool = False) -> Any:
+    """`X`, once the number and names of its columns are checked. Its values are for an inner estimator to judge."""
     table = isinstance(X, pd.DataFrame)
     return validate_data(estimator, X, reset=fitting, skip_check_array=table, dtype=None, ensure_all_finite=False)
 

@@ -41,6 +41,11 @@ class ConditionalLogisticRegression(EventClassifier):
     score_statistic_ : the score test of all terms at zero
     n_sets_, n_sets_dropped_ : the sets that were used, and those that had no case or no control
 
+    References
+    ----------
+    Gail, Lubin and Rubinstein (1981). Likelihood calculations for matched case-control studies and survival studies
+    with tied death times. *Biometrika* 68, 703-707. The likelihood is theirs; we sum it by a Fourier transform.
+
     Examples
     --------
     Three pairs in which only the case was exposed, and one in which only the control was:
@@ -59,7 +64,21 @@ class ConditionalLogisticRegression(EventClassifier):
         self.pos_label = pos_label
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """`groups` labels each row's matched set."""
+        """Maximise the conditional likelihood.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Numbers or categories, with no missing values.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+        groups : array of labels
+            Each row's matched set. It is required.
+
+        Returns
+        -------
+        self
+        """
         if not self.alpha >= 0 or self.max_iter < 1:
             raise ValueError("alpha must be at least 0, and max_iter at least 1.")
         values, data = self._arrange(X, y, groups)
@@ -83,7 +102,18 @@ class ConditionalLogisticRegression(EventClassifier):
         return self
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
-        """For the event: each term's coefficient, standard error, odds ratio with its Wald interval, and p-value."""
+        """For the event: each term's coefficient, standard error, odds ratio with its Wald interval, and p-value.
+
+        Parameters
+        ----------
+        level : float
+            The confidence level.
+
+        Returns
+        -------
+        DataFrame
+            A row for each term.
+        """
         check_is_fitted(self, "coef_")
         self._require_event()
         return wald_table(self.terms_, self.coef_, self.standard_errors_, level, self.event_)
@@ -98,6 +128,18 @@ class ConditionalLogisticRegression(EventClassifier):
 
         If the labels leave the event in doubt, the cases are the later class, unless it outnumbered the other in
         training. Then `pos_label` is needed.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+        groups : array of labels
+            Each row's matched set. It is required.
+        n_cases : int or array of shape (rows,)
+            The cases in every set, or in each row's set.
+
+        Returns
+        -------
+        array of shape (rows, 2)
         """
         score = self.decision_function(X)
         if groups is None:
@@ -113,19 +155,21 @@ class ConditionalLogisticRegression(EventClassifier):
         above = self.decision_function(X) > self.mean_score_
         return self.classes_[above.astype(int)]
 
-    def _arrange(self, X: Any, y: ArrayLike, groups: ArrayLike | None) -> tuple[np.ndarray, MatchedSets]:
-        values, event = encoded(self, X, fitting=True), self._encode(y)
+    def _arrange(self, X: Any, y: ArrayLike, sets: ArrayLike | None) -> tuple[np.ndarray, MatchedSets]:
+        values = encoded(self, X, fitting=True)
+        event = self._encode(y)
         self._case_share = event.mean()
-        if groups is None:
+        if sets is None:
             raise ValueError(
                 "fit needs the matched sets: fit(X, y, groups=sets). In scikit-learn's cross-validation, pass "
                 "params={'groups': sets} as well as groups=sets."
             )
         if len(event) != len(values):
             raise ValueError(f"X has {len(values)} rows and y has {len(event)}. Give one outcome a row.")
-        sets = group_codes(groups, len(event))
-        data = MatchedSets.of(values, event, sets)
-        self.n_sets_, self.n_sets_dropped_ = data.n_sets, int(sets.max()) + 1 - data.n_sets
+        codes = group_codes(sets, len(event))
+        data = MatchedSets.of(values, event, codes)
+        self.n_sets_ = data.n_sets
+        self.n_sets_dropped_ = int(codes.max()) + 1 - data.n_sets
         return values, data
 
     def _named(self, chosen: np.ndarray) -> str:

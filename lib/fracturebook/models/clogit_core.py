@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fracturebook.metrics.matched import batches, subsets
 from fracturebook.numerics.likelihood import Derivatives, Maximum, maximise
+from fracturebook.numerics.subsets import batches, subsets
 
 
 @dataclass(frozen=True)

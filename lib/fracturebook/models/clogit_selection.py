@@ -19,7 +19,10 @@ def univariate_screen(X: Any, y: ArrayLike, groups: ArrayLike, pos_label: Any = 
 
     Parameters
     ----------
-    X, y, groups : the predictors, the outcome, and each row's matched set
+    X, y
+        As in `ConditionalLogisticRegression.fit`.
+    groups : array of labels
+        Each row's matched set.
     pos_label : a value of the outcome, optional
         The event. Needed unless the labels are plain, as 0/1, yes/no and case/control are.
 
@@ -31,9 +34,13 @@ def univariate_screen(X: Any, y: ArrayLike, groups: ArrayLike, pos_label: Any = 
     data = model._arrange(X, y, groups)[1]
     terms = model.encoding_
     model._require_event()
-    owners, size = terms.owners, len(data.scale)
+    owners = terms.owners
+    size = len(data.scale)
     _, score, information = data.derivatives(np.zeros(size))
-    coef, errors, p_values, notes = np.full(size, np.nan), np.full(size, np.nan), np.ones(size), np.full(size, "", "O")
+    coef = np.full(size, np.nan)
+    errors = np.full(size, np.nan)
+    p_values = np.ones(size)
+    notes = np.full(size, "", "O")
     for column in range(len(terms.columns)):
         own = np.flatnonzero(owners == column)
         p_values[own] = _score_test(score[own], information[np.ix_(own, own)])[0]
@@ -55,6 +62,19 @@ def forward_stepwise(
 
     A column enters by its score test and leaves by its likelihood ratio test. Its levels move together. The
     choice is the same whichever class is the event.
+
+    Parameters
+    ----------
+    X, y
+        As in `ConditionalLogisticRegression.fit`.
+    groups : array of labels
+        Each row's matched set.
+    p_enter, p_remove : float
+        A column enters with a p-value under the first, and leaves with one above the second.
+
+    Returns
+    -------
+    list of str
     """
     if not 0 < p_enter <= p_remove < 1:
         raise ValueError("p_enter must be above 0 and no more than p_remove, which must be under 1.")

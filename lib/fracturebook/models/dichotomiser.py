@@ -17,7 +17,8 @@ class YoudenCuts(TransformerMixin, BaseEstimator):
     """
 
     def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
-        self.cuts_, self.levels_ = {}, {}
+        self.cuts_ = {}
+        self.levels_ = {}
         for name, column in X.items():
             known = column.notna().to_numpy()
             outcome = np.asarray(y)[known]
@@ -38,9 +39,11 @@ class YoudenCuts(TransformerMixin, BaseEstimator):
         for name, column in X.items():
             if name in self.cuts_:
                 side, threshold = self.cuts_[name]
-                codes, gap = (side * column.to_numpy(dtype=float) > threshold).astype(int), 2
+                codes = (side * column.to_numpy(dtype=float) > threshold).astype(int)
+                gap = 2
             else:
-                codes, gap = pd.Index(self.levels_[name]).get_indexer(column).clip(min=0), len(self.levels_[name])
+                codes = pd.Index(self.levels_[name]).get_indexer(column).clip(min=0)
+                gap = len(self.levels_[name])
             if name in self.gapped_:
                 codes[column.isna().to_numpy()] = gap
             columns[name] = pd.Categorical(codes) if name in self.gapped_ or name in self.levels_ else codes

@@ -26,7 +26,8 @@ def fit_for_risk(
         A `cv` that is a number becomes that many stratified folds of whole groups. A splitter is given the groups, and
         refused if it divides one.
     X, y : the training rows and their outcomes
-    groups : a label for each row, or None
+    groups : array of labels, or None
+        Rows that share one stay together.
     seed : int
         For each estimator and splitter that has no seed of its own.
     calibrate : bool
@@ -34,7 +35,8 @@ def fit_for_risk(
 
     Returns
     -------
-    The fitted copy.
+    estimator
+        The fitted copy.
     """
     codes = None if groups is None else group_codes(groups, len(y))
     return _fit(seeded(estimator, seed), X, y, codes, seed, calibrate)
@@ -98,7 +100,8 @@ class SigmoidCalibrated(BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: np.ndarray, groups: np.ndarray | None = None) -> Self:
-        outcome, codes = self._encode(y), group_codes(groups, len(y))
+        outcome = self._encode(y)
+        codes = group_codes(groups, len(y))
         scores = np.empty(len(outcome))
         self.folds_ = inner_folds(outcome, codes, 3, random_state=self.random_state)
         for train, test in [*self.folds_, (np.arange(len(outcome)), None)]:  # the last fit, on all rows, is kept

@@ -28,9 +28,14 @@ class FuzzyTransformer(TransformerMixin, BaseEstimator):
     Parameters
     ----------
     groups : list of lists of column names or positions, optional
-        The default is the paper's: consecutive triples. Columns in no group are ignored.
+        Groups of columns, not of rows. The default is the paper's: consecutive triples. Other columns are ignored.
     negate : list of column names or positions
         Columns to turn round first, so that 1 means the same thing throughout a group.
+
+    References
+    ----------
+    Khushal and Fatima (2025). Machine learning and fuzzy logic fusion approach for osteoporosis risk prediction.
+    *MethodsX* 14, 103152.
 
     Examples
     --------
@@ -43,18 +48,40 @@ class FuzzyTransformer(TransformerMixin, BaseEstimator):
         self.negate = negate
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        """Find the columns of each group, and check their values.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Each column in a group holds only 0 and 1.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
         values = validate_data(self, X, dtype=None, ensure_all_finite=False)
         width = self.n_features_in_
         triples = [range(first, min(first + 3, width)) for first in range(0, width, 3)]
-        groups = triples if self.groups is None else self.groups
-        if not len(groups) or any(isinstance(group, str | int) or not len(group) for group in groups):
+        column_groups = triples if self.groups is None else self.groups
+        if not len(column_groups) or any(isinstance(group, str | int) or not len(group) for group in column_groups):
             raise ValueError("groups must be a list of non-empty lists of columns, such as [['a', 'b'], ['c', 'd']].")
-        self.groups_ = [[column_position(self, column) for column in group] for group in groups]
+        self.groups_ = [[column_position(self, column) for column in group] for group in column_groups]
         self.negate_ = [column_position(self, column) for column in self.negate]
         self._memberships(values)
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
+        """Each row's membership of each group of columns.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+
+        Returns
+        -------
+        array of shape (rows, column groups)
+        """
         check_is_fitted(self)
         return self._memberships(validate_data(self, X, dtype=None, ensure_all_finite=False, reset=False))
 
@@ -63,8 +90,8 @@ class FuzzyTransformer(TransformerMixin, BaseEstimator):
         return np.array([f"y{number + 1}" for number in range(len(self.groups_))], dtype=object)
 
     def _memberships(self, values: np.ndarray) -> np.ndarray:
-        groups = [np.array([self._present(values, column) for column in group]) for group in self.groups_]
-        return np.column_stack([0.5 * present.any(axis=0) + 0.5 * present.all(axis=0) for present in groups])
+        blocks = [np.array([self._present(values, column) for column in group]) for group in self.groups_]
+        return np.column_stack([0.5 * present.any(axis=0) + 0.5 * present.all(axis=0) for present in blocks])
 
     def _present(self, values: np.ndarray, position: int) -> np.ndarray:
         column = values[:, position]
@@ -90,6 +117,11 @@ class FuzzyRuleClassifier(EventClassifier):
     pos_label : a value of the outcome, optional
         The event, whose risk the rules give. By default the plain one, as in case/control, or else the later.
 
+    References
+    ----------
+    Khushal and Fatima (2025). Machine learning and fuzzy logic fusion approach for osteoporosis risk prediction.
+    *MethodsX* 14, 103152.
+
     Examples
     --------
     >>> rules = FuzzyRuleClassifier().fit([[1, 0.5], [0.5, 0.5]])
@@ -105,7 +137,19 @@ class FuzzyRuleClassifier(EventClassifier):
         self.pos_label = pos_label
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        """Check the rules. `y` only names the two classes."""
+        """Check the rules.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Memberships, as `FuzzyTransformer` gives.
+        y : array of shape (rows,), optional
+            Only names the two classes, which by default are 0 and 1.
+
+        Returns
+        -------
+        self
+        """
         validate_data(self, X)
         self._encode([0, 1] if y is None else y)
         stated = dict(PAPER_RULES if self.rules is None else self.rules)
@@ -116,11 +160,19 @@ class FuzzyRuleClassifier(EventClassifier):
         return self
 
     def fuzzy_output(self, X: ArrayLike) -> np.ndarray:
-        """The risk in each row's cell. `predict` gives the crisp output: the event where this is above 0.5."""
-        check_is_fitted(self)
-        return self._look_up(validate_data(self, X, reset=False))
+        """The risk in each row's cell. `predict` gives the crisp output: the event where this is above 0.5.
 
-    def _look_up(self, memberships: np.ndarray) -> np.ndarray:
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Memberships. A row that no rule covers raises `ValueError`.
+
+        Returns
+        -------
+        array of shape (rows,)
+        """
+        check_is_fitted(self)
+        memberships = validate_data(self, X, reset=False)
         output = np.full(len(memberships), np.nan)
         for cell, risk in self.rules_.items():
             if len(cell) == memberships.shape[1]:

@@ -109,7 +109,8 @@ def _refuse_hidden_split(model: Any, settings: dict[str, Any], rows: int) -> Non
     if settings.get("validation_fraction"):
         switch = "early_stopping" if "early_stopping" in settings else "n_iter_no_change"
         value = settings.get(switch)
-        if rows > EARLY_STOPPING_ROWS if value == "auto" else value:
+        stops_early = rows > EARLY_STOPPING_ROWS if value == "auto" else value
+        if stops_early:
             hidden.append(switch)
     if settings.get("probability") is True:
         hidden.append("probability")

@@ -40,12 +40,14 @@ class SquaredError:
     starts: int  # networks to a split
 
     def __call__(self, weights: np.ndarray, networks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        errors, gradient = np.empty((2, len(weights))), np.empty_like(weights)
+        errors = np.empty((2, len(weights)))
+        gradient = np.empty_like(weights)
         units = (weights.shape[1] - 1) // (self.inputs.shape[1] + 1)
         step = max(CACHED_CELLS // (units * len(self.inputs)), 1)
         for part in (slice(first, first + step) for first in range(0, len(weights), step)):
             split = networks[part] // self.starts
-            people, cases = self.people[:, split], self.cases[:, split]
+            people = self.people[:, split]
+            cases = self.cases[:, split]
             hidden, output = forward(weights[part], self.inputs)
             excess = people * output - cases
             errors[:, part] = np.vecdot(excess - cases, output) + cases.sum(axis=2)

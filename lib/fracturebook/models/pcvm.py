@@ -47,6 +47,11 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
     intercept_ : one for each row of `dual_coef_`
     gamma_ : the kernel's gamma; an array for more than two classes
 
+    References
+    ----------
+    Chen, Tino and Yao (2009). Probabilistic classification vector machines. *IEEE Transactions on Neural Networks* 20,
+    901-914.
+
     Examples
     --------
     >>> from sklearn.datasets import make_moons
@@ -76,9 +81,24 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Choose the vectors and their weights.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Numbers, with no missing values.
+        y : array of shape (rows,)
+            The outcome, with two or more labels.
+
+        Returns
+        -------
+        self
+        """
         check_counts(self, max_iter=1)
         check_counts(self, n_candidates=2, optional=True)
-        check_positive(self, "sparsity", "tol", *["gamma"] * (self.gamma != "learn"))
+        check_positive(self, "sparsity", "tol")
+        if self.gamma != "learn":
+            check_positive(self, "gamma")
         check_scalar(self.shrinkage, "shrinkage", (bool, np.bool_))
         values, outcome = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(outcome)

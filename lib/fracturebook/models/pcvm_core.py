@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.special import erfcx, log_ndtr, ndtri
 
-WIDTH_STEP, WIDTH_SPAN = 0.1, np.log(8)  # the most that log gamma moves in a round, and from its start
+WIDTH_STEP = 0.1  # the most that log gamma moves in a round
+WIDTH_SPAN = np.log(8)  # the most that it moves from its start
 SMOOTHER = 1.0  # the prior on log gamma is centred this far below the start: a narrow kernel must earn its place
 COST_OF_A_VECTOR = 2  # degrees of freedom that choosing a vector spends, beyond what the ridge accounts for
 
@@ -40,7 +41,8 @@ def width_derivative(
     basis: Basis, distances: np.ndarray, weights: np.ndarray, gamma: float, information: float
 ) -> np.ndarray:
     """The derivative of `weights @ basis.values` with respect to log gamma."""
-    slopes, scaled = basis.kernel * distances, weights * basis.scale
+    slopes = basis.kernel * distances
+    scaled = weights * basis.scale
     rescaling = scaled * information * np.einsum("ij,ij->i", slopes, basis.values)
     derivative = gamma * (rescaling @ basis.values - scaled @ slopes)
     return derivative - derivative.mean()
@@ -71,8 +73,12 @@ def train(
     prevalence = np.mean(signs > 0)
     baseline = float(ndtri(prevalence))
     information = np.exp(-(baseline**2)) / (2 * np.pi * prevalence * (1 - prevalence))
-    kept, weights = np.arange(len(candidates)), np.ones(len(candidates))
-    intercept, drift, ridge, converged = baseline, 0.0, float(shrinkage), False
+    kept = np.arange(len(candidates))
+    weights = np.ones(len(candidates))
+    intercept = baseline
+    drift = 0.0
+    ridge = float(shrinkage)
+    converged = False
 
     for rounds in range(1, max_iter + 1):
         width = gamma * np.exp(drift)
@@ -89,7 +95,9 @@ def train(
 
         alive = updated > 0.01  # a weight on the wrong side of zero is pruned with the small ones
         converged = bool(abs(updated - weights).max() < tol) or not alive.any()
-        kept, weights, distances = kept[alive], updated[alive], distances[alive]
+        kept = kept[alive]
+        weights = updated[alive]
+        distances = distances[alive]
         basis = Basis(*(part[alive] for part in basis))
         fitted = weights @ basis.values
         intercept = curvature @ (target - fitted) / curvature.sum()
@@ -105,7 +113,8 @@ def train(
     if shrinkage and len(kept):
         gain = max(2 * np.sum(log_ndtr(signs * (fitted + intercept)) - log_ndtr(signs * baseline)), 1e-6)
         factor = gain / (gain + COST_OF_A_VECTOR * len(kept))
-        weights, fitted = factor * weights, factor * fitted
+        weights = factor * weights
+        fitted = factor * fitted
         for _ in range(5):
             shift, curvature = expectation(fitted + intercept, signs)
             intercept += shift.sum() / curvature.sum()

@@ -31,6 +31,11 @@ class RUSBoostClassifier(BinaryClassifier):
     Attributes
     ----------
     estimators_, estimator_weights_, estimator_errors_ : the learners that were kept, their votes and pseudo-losses
+
+    References
+    ----------
+    Seiffert, Khoshgoftaar, Van Hulse and Napolitano (2010). RUSBoost: a hybrid approach to alleviating class imbalance.
+    *IEEE Transactions on Systems, Man, and Cybernetics, Part A* 40, 185-197.
     """
 
     def __init__(self, n_estimators: int = 50, C: float = 1.0, random_state: Any = 0) -> None:
@@ -39,6 +44,19 @@ class RUSBoostClassifier(BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Boost, then fit the curve that turns votes into risks.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Numbers, with no missing values.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+
+        Returns
+        -------
+        self
+        """
         check_counts(self, n_estimators=1)
         values, labels = validate_data(self, X, y, dtype=np.float64)
         outcome = self._encode(labels)
@@ -58,9 +76,11 @@ class RUSBoostClassifier(BinaryClassifier):
     def _boost(self, values: np.ndarray, outcome: np.ndarray, generator: np.random.RandomState) -> None:
         rare, common = sorted((np.flatnonzero(outcome == side) for side in (0, 1)), key=len)
         first, code = distinct_rows(np.column_stack([values, outcome]))
-        distinct, labels = values[first], outcome[first]
+        distinct = values[first]
+        labels = outcome[first]
         weights = np.full(len(outcome), 1 / len(outcome))
-        self.estimators_, errors = [], []
+        self.estimators_ = []
+        errors = []
         for _ in range(self.n_estimators):
             sample = np.concatenate([rare, generator.choice(common, len(rare), replace=False)])
             merged = np.bincount(code[sample], weights[sample] / weights[sample].mean(), len(first))

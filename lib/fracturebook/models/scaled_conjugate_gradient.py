@@ -16,10 +16,14 @@ def minimise(
 
     A problem stops once its validation error has been above its best `patience` times.
     """
-    weights, active = start.copy(), np.arange(len(start))
+    weights = start.copy()
+    active = np.arange(len(start))
     error, gradient, validation = objective(weights, active)
-    best, best_validation = weights.copy(), validation.copy()
-    direction, lambdas, failures = -gradient, np.full(len(start), damping), np.zeros(len(start), dtype=int)
+    best = weights.copy()
+    best_validation = validation.copy()
+    direction = -gradient
+    lambdas = np.full(len(start), damping)
+    failures = np.zeros(len(start), dtype=int)
 
     for epoch in range(1, max_epochs + 1):
         going = (failures < patience) & (np.linalg.norm(gradient, axis=1) >= SMALLEST_GRADIENT)
@@ -44,10 +48,13 @@ def minimise(
         moved = fidelity >= 0
         beta = np.vecdot(new_gradient, new_gradient - gradient) / descent * (epoch % weights.shape[1] != 0)
         direction[moved] = (beta[:, None] * direction - new_gradient)[moved]
-        weights[moved], gradient[moved] = trial[moved], new_gradient[moved]
-        error[moved], validation[moved] = new_error[moved], new_validation[moved]
+        weights[moved] = trial[moved]
+        gradient[moved] = new_gradient[moved]
+        error[moved] = new_error[moved]
+        validation[moved] = new_validation[moved]
 
         improved = validation < best_validation[active]
         failures = np.where(improved, 0, failures + (validation > best_validation[active]))
-        best[active[improved]], best_validation[active[improved]] = weights[improved], validation[improved]
+        best[active[improved]] = weights[improved]
+        best_validation[active[improved]] = validation[improved]
     return best, best_validation

@@ -38,6 +38,11 @@ class StepwiseLogisticRegression(EventClassifier):
     event_ : the event's label. If that is in doubt it is None, and `coef_` is for `classes_[1]`.
     intercept_, aic_ : float
 
+    References
+    ----------
+    Akaike (1974). A new look at the statistical model identification. *IEEE Transactions on Automatic Control* 19,
+    716-723.
+
     Examples
     --------
     >>> from fracturebook.data.public import pima
@@ -53,15 +58,31 @@ class StepwiseLogisticRegression(EventClassifier):
         self.pos_label = pos_label
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Choose the terms and estimate their coefficients.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Numbers or categories, with no missing values.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+
+        Returns
+        -------
+        self
+        """
         if self.direction not in ("forward", "backward", "none"):
             raise ValueError(f"direction must be 'forward', 'backward' or 'none', not {self.direction!r}.")
-        values, outcome = encoded(self, X, fitting=True), self._encode(y)
+        values = encoded(self, X, fitting=True)
+        outcome = self._encode(y)
         check_consistent_length(values, outcome)
         first, code = distinct_rows(values)
         factors, columns = self._candidates()
         design = _products(values[first], factors)
-        centre, spread = design.mean(axis=0), np.ptp(design, axis=0)
-        centre[0], spread[0] = 0, 1
+        centre = design.mean(axis=0)
+        spread = np.ptp(design, axis=0)
+        centre[0] = 0
+        spread[0] = 1
         design = (design - centre) / np.where(spread > 0, spread, np.inf)
 
         search = Search(design, np.bincount(code, outcome), np.bincount(code).astype(float), columns)
@@ -73,10 +94,13 @@ class StepwiseLogisticRegression(EventClassifier):
         errors = np.sqrt(
             np.diag(unscale @ np.linalg.pinv(best.information, rcond=0, hermitian=True) @ unscale.T).clip(0)
         )
-        self._factors, names = [factors[column] for column in used], self.encoding_.names
+        self._factors = [factors[column] for column in used]
+        names = self.encoding_.names
         self.terms_ = [":".join(names[n] for n in factor) for factor in self._factors[1:]]
-        self.intercept_, self.coef_ = float(coef[0]), coef[1:]
-        self._intercept_error, self.standard_errors_ = errors[0], errors[1:]
+        self.intercept_ = float(coef[0])
+        self.coef_ = coef[1:]
+        self._intercept_error = errors[0]
+        self.standard_errors_ = errors[1:]
         self.aic_ = 2 * (len(used) - best.log_likelihood)
         self.separated_ = [term for term, runaway in zip(self.terms_, best.runaway[1:], strict=True) if runaway]
         if self.separated_:
@@ -85,10 +109,22 @@ class StepwiseLogisticRegression(EventClassifier):
         return self
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
-        """The intercept and each term, with the event's odds ratios, Wald intervals and p-values. NaN is separation."""
+        """The intercept and each term, with the event's odds ratios, Wald intervals and p-values. NaN is separation.
+
+        Parameters
+        ----------
+        level : float
+            The confidence level.
+
+        Returns
+        -------
+        DataFrame
+            A row for the intercept, then one for each term.
+        """
         check_is_fitted(self)
         self._require_event()
-        coef, errors = np.r_[self.intercept_, self.coef_], np.r_[self._intercept_error, self.standard_errors_]
+        coef = np.r_[self.intercept_, self.coef_]
+        errors = np.r_[self._intercept_error, self.standard_errors_]
         names = ["Intercept", *self.terms_]
         coef, errors = np.where(np.isin(names, self.separated_), np.nan, [coef, errors])
         return wald_table(names, coef, errors, level, self.event_)
@@ -102,7 +138,8 @@ class StepwiseLogisticRegression(EventClassifier):
     def _candidates(self) -> tuple[list[tuple[int, ...]], dict[Term, list[int]]]:
         """The encoded columns that multiply to each design column, and the design columns of each term."""
         named = [self.interact_with] if isinstance(self.interact_with, str) else self.interact_with or ()
-        everyone, owners = range(self.n_features_in_), self.encoding_.owners
+        everyone = range(self.n_features_in_)
+        owners = self.encoding_.owners
         pairs = product((column_position(self, name) for name in named), everyone)
         terms = [(n,) for n in everyone] + sorted({(min(a, b), max(a, b)) for a, b in pairs if a != b})
         factors: list[tuple[int, ...]] = [()]

@@ -32,7 +32,8 @@ class Search:
         while moves := [(move, self._used(move, gram)) for move in self._moves(terms, direction)]:
             starts, ceilings = self._look_ahead(used, best, [columns for _, columns in moves])
             sizes = np.array([len(columns) for _, columns in moves])
-            floors, winner = 2 * (sizes - ceilings), None
+            floors = 2 * (sizes - ceilings)
+            winner = None
             # A term that only repeats others has no effect on AIC: it may leave, but may not enter.
             target = 2 * (len(used) - best.log_likelihood) + (1e-7 if direction == "backward" else -1e-7)
             for number in np.argsort(floors, kind="stable"):
@@ -40,10 +41,12 @@ class Search:
                     break
                 fit = self._fit(moves[number][1], starts[number])
                 if (aic := 2 * (sizes[number] - fit.log_likelihood)) < target:
-                    target, winner = aic - 1e-9, (number, fit)
+                    target = aic - 1e-9
+                    winner = (number, fit)
             if winner is None:
                 break
-            (terms, used), best = moves[winner[0]], winner[1]
+            terms, used = moves[winner[0]]
+            best = winner[1]
         return terms, used, best
 
     def _moves(self, terms: list[Term], direction: str) -> Iterator[list[Term]]:

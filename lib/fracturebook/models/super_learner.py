@@ -14,7 +14,7 @@ from sklearn.utils import Bunch, _safe_indexing, check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from fracturebook.models.base import BinaryClassifier, handed_on
+from fracturebook.models.base import BinaryClassifier, checked_columns
 from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
 from fracturebook.models.grouping import WholeGroups
 from fracturebook.numerics.folds import group_codes
@@ -49,6 +49,11 @@ class SuperLearner(BinaryClassifier):
     named_estimators_ : the candidates, refitted on all rows
     best_name_, best_estimator_ : the single candidate with the lowest `cv_risk_`
 
+    References
+    ----------
+    van der Laan, Polley and Hubbard (2007). Super learner. *Statistical Applications in Genetics and Molecular Biology*
+    6, article 25.
+
     Examples
     --------
     >>> from sklearn.dummy import DummyClassifier
@@ -74,7 +79,8 @@ class SuperLearner(BinaryClassifier):
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """With `deep`, also each candidate by its name, and its settings as `name__setting`."""
-        params, candidates = super().get_params(deep), self._candidates() if deep else {}
+        params = super().get_params(deep)
+        candidates = self._candidates() if deep else {}
         nested = {
             f"{name}__{key}": value for name, model in candidates.items() for key, value in model.get_params().items()
         }
@@ -87,14 +93,32 @@ class SuperLearner(BinaryClassifier):
         return super().set_params(**params)
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Fit each candidate in every fold and on all rows, then learn the weights.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Whatever the inner estimators take.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+        groups : array of labels, optional
+            Rows that share one stay together in every inner split.
+
+        Returns
+        -------
+        self
+        """
         if not (named := self._candidates()) or len(named) < len(self.estimators):
             raise ValueError("estimators must be a non-empty list of (name, estimator) pairs, each with its own name.")
-        names, candidates = list(named), named.values()
+        names = list(named)
+        candidates = named.values()
         if clashes := [name for name in names if "__" in name or name in self.get_params(deep=False)]:
             raise ValueError(f"A candidate's name must not hold '__' or be that of a setting. Rename {clashes[0]!r}.")
-        X, outcome = handed_on(self, X, fitting=True), self._encode(y)
+        X = checked_columns(self, X, fitting=True)
+        outcome = self._encode(y)
         check_consistent_length(X, outcome)
-        codes, seed = group_codes(groups, len(outcome)), check_random_state(self.random_state).randint(2**31 - 1)
+        codes = group_codes(groups, len(outcome))
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
         folds = self._folds(X, outcome, codes, seed)
 
         everyone = np.arange(len(outcome)), None
@@ -105,14 +129,16 @@ class SuperLearner(BinaryClassifier):
         ]
         results = iter(Parallel(self.n_jobs, batch_size=1)(tasks))  # else quick fits teach joblib to bundle slow ones
         tested = np.concatenate([test for _, test in folds])
-        self.cv_predictions_, self.named_estimators_ = np.full((len(outcome), len(names)), np.nan), Bunch()
+        self.cv_predictions_ = np.full((len(outcome), len(names)), np.nan)
+        self.named_estimators_ = Bunch()
         failures = {}
         for column, name in enumerate(names):
             *risks, refitted = attempts = [next(results) for _ in range(len(folds) + 1)]
             if failed := [attempt for attempt in attempts if isinstance(attempt, Exception)]:
                 failures[name] = failed[0]
             else:
-                self.cv_predictions_[tested, column], self.named_estimators_[name] = np.concatenate(risks), refitted
+                self.cv_predictions_[tested, column] = np.concatenate(risks)
+                self.named_estimators_[name] = refitted
         if not self.named_estimators_:
             raise failures[names[0]]
         for name, error in failures.items():
@@ -137,7 +163,8 @@ class SuperLearner(BinaryClassifier):
 
     def _risk(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "weights_")
-        X, pairs = handed_on(self, X), zip(self.estimators, self.weights_, strict=True)
+        X = checked_columns(self, X)
+        pairs = zip(self.estimators, self.weights_, strict=True)
         parts = [weight * self.named_estimators_[name].predict_proba(X)[:, 1] for (name, _), weight in pairs if weight]
         return np.sum(parts, axis=0).clip(0, 1)
 

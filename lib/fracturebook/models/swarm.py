@@ -33,10 +33,15 @@ class Swarm:
 
     def __post_init__(self) -> None:
         count = len(self.positions)
-        self._terms, self._min_speed = np.empty((3, *self.positions.shape)), -self.max_speed
-        self._pulls, self._flat = self._terms[:2], self._terms.reshape(3, -1)
-        self._products, self._distances, self._ones = np.empty((count, count)), np.empty((count, count)), np.ones(count)
-        self._offsets, self._squares = np.empty(self.positions.shape), self._products.diagonal()
+        self._terms = np.empty((3, *self.positions.shape))
+        self._min_speed = -self.max_speed
+        self._pulls = self._terms[:2]
+        self._flat = self._terms.reshape(3, -1)
+        self._products = np.empty((count, count))
+        self._distances = np.empty((count, count))
+        self._ones = np.ones(count)
+        self._offsets = np.empty(self.positions.shape)
+        self._squares = self._products.diagonal()
 
     def evolution_factor(self) -> float:
         """Eq. 10 and 11: 0 when the leader is the most central particle, and 1 when it is the most remote."""
@@ -45,7 +50,8 @@ class Swarm:
         halves = self._squares - offsets.dot(offsets.T, out=self._products)
         distances = np.add(halves, halves.T, out=self._distances)
         remoteness = np.sqrt(np.abs(distances, out=distances), out=distances).dot(self._ones)
-        least, most = remoteness.item(remoteness.argmin()), remoteness.item(remoteness.argmax())
+        least = remoteness.item(remoteness.argmin())
+        most = remoteness.item(remoteness.argmax())
         return (remoteness.item(self.leaders[-1]) - least) / (most - least) if most > least else 0.0
 
     def move(
@@ -62,7 +68,8 @@ class Swarm:
 
         `draws` holds r1 and r2 for each particle and dimension. `pulls` holds traction's draw for each particle.
         """
-        own, leader = self.bests[own_time], self.bests[swarm_time][self.leaders[swarm_time]]
+        own = self.bests[own_time]
+        leader = self.bests[swarm_time][self.leaders[swarm_time]]
         # One product sums the three terms; at this size, the number of NumPy calls is what takes the time.
         terms = self._terms
         np.subtract(own, self.positions, out=terms[0])
@@ -76,11 +83,13 @@ class Swarm:
         moved = np.add(self.positions, velocities, out=velocities)
         np.minimum(np.maximum(moved, self.low, out=moved), self.high, out=moved)
         # The velocity is the distance actually covered, so that a wall stops a particle.
-        self.velocities, self.positions = moved - self.positions, moved
+        self.velocities = moved - self.positions
+        self.positions = moved
 
     def remember(self, values: np.ndarray) -> None:
         better = values < self.best_values
-        self.values, self.best_values = values, np.minimum(values, self.best_values)
+        self.values = values
+        self.best_values = np.minimum(values, self.best_values)
         self.improved[better] = len(self.leaders)
         self.bests.append(np.where(better[:, None], self.positions, self.bests[-1]))
         self.leaders.append(int(self.best_values.argmin()))
@@ -135,12 +144,17 @@ def tsdpso(
     func : maps positions of shape (particles, dims) to values of shape (particles,)
         NaN and infinite values count as the worst possible.
     bounds : a (low, high) pair for each dimension, or `scipy.optimize.Bounds`
+    n_particles, max_iter : int
+        The size of the swarm, and the most times that it moves.
+    random_state : int, Generator or None
     delay, switching, traction : bool
         Follow earlier bests; let the state jump to a neighbour; pull trapped particles.
     adaptive : bool
         Let the swarm's spread set the inertia and the accelerations. If not, they are `inertia` and `acceleration`.
     max_delay : int or None
         A delayed best is at most this many iterations old, drawn uniformly. None is any age.
+    inertia, acceleration : float
+        The weights of a particle's velocity and of each pull, in the first move or when not `adaptive`.
     max_speed : float or one for each dimension, optional
         The default is 4% of each range; `np.inf` is no limit.
     tol, patience
@@ -153,6 +167,14 @@ def tsdpso(
         `x`, `fun`, `nit`, `nfev`, `success` and `message`; `history`, the best value at the start and after each
         iteration; and `states`, from 1 to 4.
 
+    References
+    ----------
+    The TSDPSO-SVM study of fracture-related infection at Jinling Hospital, Nanjing. Our copy lacks its title and
+    authors.
+
+    Kennedy and Eberhart (1995). Particle swarm optimization. *Proceedings of the IEEE International Conference on
+    Neural Networks* 4, 1942-1948.
+
     Examples
     --------
     >>> tsdpso(lambda x: ((x - 1) ** 2).sum(axis=1), [(-5, 5)] * 2, random_state=0).x.round(3)
@@ -164,7 +186,8 @@ def tsdpso(
     speed = np.broadcast_to((high - low) / 25 if max_speed is None else max_speed, low.shape).astype(float)
     if not ((speed > 0) | (low == high)).all():
         raise ValueError("max_speed must be above 0.")
-    generator, shape = np.random.default_rng(random_state), (n_particles, len(low))
+    generator = np.random.default_rng(random_state)
+    shape = (n_particles, len(low))
 
     def evaluate(positions: np.ndarray) -> np.ndarray:
         values = np.array(func(positions.copy()), dtype=float)
@@ -175,9 +198,12 @@ def tsdpso(
     start = generator.uniform(low, high, shape)
     values = evaluate(start)
     low, high, speed = (np.tile(limit, (n_particles, 1)) for limit in (low, high, speed))  # spares broadcasting later
-    bests, leaders = deque([start], max_delay and max_delay + 1), [int(values.argmin())]
+    bests = deque([start], max_delay and max_delay + 1)
+    leaders = [int(values.argmin())]
     swarm = Swarm(low, high, speed, start, np.zeros(shape), values, values, bests, leaders, np.zeros(n_particles))
-    history, states, message = [float(values.min())], [], "The last iteration was reached."
+    history = [float(values.min())]
+    states = []
+    message = "The last iteration was reached."
     draws = np.empty((2, *shape))
 
     for now in range(max_iter):

@@ -59,6 +59,14 @@ class TSDPSOSVC(BinaryClassifier):
     best_score_ : the winner's cross-validated AUC, which flatters because it won
     best_estimator_ : the SVC, fitted on all rows
     cv_results_ : every point that the swarm scored
+
+    References
+    ----------
+    The TSDPSO-SVM study of fracture-related infection at Jinling Hospital, Nanjing. Our copy lacks its title and
+    authors.
+
+    Kennedy and Eberhart (1995). Particle swarm optimization. *Proceedings of the IEEE International Conference on
+    Neural Networks* 4, 1942-1948.
     """
 
     __metadata_request__fit: ClassVar = {"groups": True}
@@ -98,7 +106,18 @@ class TSDPSOSVC(BinaryClassifier):
 
     @classmethod
     def literal(cls, **settings: Any) -> Self:
-        """Every particle scored by ten folds on all rows, until the best has stalled for ten iterations."""
+        """Every particle scored by ten folds on all rows, until the best has stalled for ten iterations.
+
+        Parameters
+        ----------
+        **settings
+            Any parameters of the class, which win over these.
+
+        Returns
+        -------
+        TSDPSOSVC
+            Not yet fitted.
+        """
         paper: dict[str, Any] = {
             "class_weight": None,
             "cv": 10,
@@ -110,11 +129,27 @@ class TSDPSOSVC(BinaryClassifier):
         return cls(**paper | settings)
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Search, calibrate and refit.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Numbers, with no missing values.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+        groups : array of labels, optional
+            Rows that share one stay together in every inner split.
+
+        Returns
+        -------
+        self
+        """
         check_counts(self, cv=2, n_refinements=0)
         check_counts(self, search_rows=20, max_evaluations=1, optional=True)
         check_scalar(self.resolution, "resolution", Real, min_val=0, max_val=1)
         values, labels = validate_data(self, X, y, dtype=np.float64)
-        outcome, generator = self._encode(labels), check_random_state(self.random_state)
+        outcome = self._encode(labels)
+        generator = check_random_state(self.random_state)
         codes = group_codes(groups, len(outcome))
         rows = stratified_sample(outcome, self.search_rows or len(outcome), generator)
         bounds = self._bounds(values)
@@ -131,7 +166,8 @@ class TSDPSOSVC(BinaryClassifier):
             if len(rows) < len(outcome):
                 best = self._refine(best, lambda point: _mean_auc(outcome, folds, held_out(point)), bounds)
             self.link_ = platt(np.concatenate(held_out(best)), outcome[np.concatenate([test for _, test in folds])])
-        self.best_params_, self.best_score_ = _settings(best), _mean_auc(outcome, folds, held_out(best))
+        self.best_params_ = _settings(best)
+        self.best_score_ = _mean_auc(outcome, folds, held_out(best))
         self.best_estimator_ = self._svm(best).fit(values, outcome)
         self.scale_ = score_scale(partial(_margins, self.best_estimator_), values, np.arange(len(values)))
         self.cv_results_ = pd.DataFrame([_settings(point) | {"auc": area} for point, area in scored.items()])
@@ -208,7 +244,8 @@ def _mean_auc(y: np.ndarray, folds: list[Split], scores: Sequence[np.ndarray]) -
 
 
 def _score(model: SVC, distances: np.ndarray, y: np.ndarray, folds: list[Split]) -> float:
-    kernel, scores = np.exp(-model.gamma * distances), []
+    kernel = np.exp(-model.gamma * distances)
+    scores = []
     model.kernel = "precomputed"
     with config_context(assume_finite=True, skip_parameter_validation=True):
         for train, test in folds:

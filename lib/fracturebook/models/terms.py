@@ -67,7 +67,8 @@ class Terms:
     def _column(self, position: int, column: pd.Series) -> np.ndarray:
         if position not in self.levels:
             return column.to_numpy(dtype=float, na_value=np.nan)
-        codes, missing = pd.Index(self.levels[position]).get_indexer(column), column.isna().to_numpy()
+        codes = pd.Index(self.levels[position]).get_indexer(column)
+        missing = column.isna().to_numpy()
         if (new := (codes < 0) & ~missing).any():
             raise ValueError(
                 f"Column {self.columns[position]!r} has the level {column[new].iloc[0]!r}, which the model was not "

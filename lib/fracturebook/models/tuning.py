@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from fracturebook.models.base import BinaryClassifier, handed_on
+from fracturebook.models.base import BinaryClassifier, checked_columns
 from fracturebook.models.fitting import fit_for_risk
 from fracturebook.numerics.folds import balanced_sample, group_codes, inner_folds
 from fracturebook.numerics.likelihood import platt
@@ -52,7 +52,7 @@ class TunedClassifier(BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        X = handed_on(self, X, fitting=True)
+        X = checked_columns(self, X, fitting=True)
         outcome = self._encode(y)
         check_consistent_length(X, outcome)
         codes = group_codes(groups, len(outcome))
@@ -83,4 +83,4 @@ class TunedClassifier(BinaryClassifier):
 
     def _risk(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "best_estimator_")
-        return self.best_estimator_.predict_proba(handed_on(self, X))[:, 1]
+        return self.best_estimator_.predict_proba(checked_columns(self, X))[:, 1]

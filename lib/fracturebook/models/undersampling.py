@@ -10,7 +10,7 @@ from sklearn.utils import ClassifierTags, Tags, _safe_indexing, check_random_sta
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from fracturebook.metrics import prior_correction
-from fracturebook.models.base import BinaryClassifier, distinct_rows, handed_on, two_classes
+from fracturebook.models.base import BinaryClassifier, checked_columns, distinct_rows, two_classes
 from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
 from fracturebook.models.grouping import fit_grouped
 from fracturebook.numerics.folds import balanced_sample, group_codes
@@ -34,6 +34,11 @@ class OneSidedUndersampler(BaseEstimator):
     Attributes
     ----------
     sample_indices_ : the rows that were kept, in their original order
+
+    References
+    ----------
+    Kubat and Matwin (1997). Addressing the curse of imbalanced training sets: one-sided selection. *Proceedings of the
+    14th International Conference on Machine Learning*, 179-186.
     """
 
     def __init__(self, ratio: float | None = 3 / 7, one_sided: bool = True, random_state: Any = 0) -> None:
@@ -42,10 +47,24 @@ class OneSidedUndersampler(BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Choose the rows to keep.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Numbers, with no missing values.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+
+        Returns
+        -------
+        self
+        """
         if self.ratio is not None and not 0 < self.ratio <= 1:
             raise ValueError("ratio must be above 0 and at most 1, such as 3 / 7.")
         values, labels = validate_data(self, X, y, dtype=np.float64)
-        outcome, generator = two_classes(labels)[1], check_random_state(self.random_state)
+        outcome = two_classes(labels)[1]
+        generator = check_random_state(self.random_state)
         rare = outcome == (outcome.mean() <= 0.5)
         kept = one_sided(values, rare, generator.choice(np.flatnonzero(~rare))) if self.one_sided else ~rare
         common = generator.permutation(np.flatnonzero(kept & ~rare if (kept & ~rare).any() else ~rare))
@@ -54,19 +73,35 @@ class OneSidedUndersampler(BaseEstimator):
         return self
 
     def fit_resample(self, X: Any, y: Any) -> tuple[Any, Any]:
+        """Choose the rows to keep, and return them.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Numbers, with no missing values.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+
+        Returns
+        -------
+        X, y : as given
+            Only the rows that were kept.
+        """
         rows = self.fit(X, y).sample_indices_
         return _safe_indexing(X, rows), _safe_indexing(y, rows)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.target_tags.required, tags.classifier_tags = True, ClassifierTags(multi_class=False)
+        tags.target_tags.required = True
+        tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
 
 
 def one_sided(values: np.ndarray, rare: np.ndarray, seed_row: int) -> np.ndarray:
     """Which rows one-sided selection keeps. Equal rows are handled once, and links are sought from rare rows."""
     first, code = distinct_rows(np.column_stack([values, rare]))
-    points, is_rare = values[first] - values[first].mean(axis=0), rare[first]
+    points = values[first] - values[first].mean(axis=0)
+    is_rare = rare[first]
     tie = 1e-6 * np.sqrt(np.mean(points**2) * points.shape[1])  # above the rounding error of a distance
 
     to_rare = NearestNeighbors(n_neighbors=1).fit(points[is_rare]).kneighbors(points)[0][:, 0]
@@ -116,6 +151,11 @@ class UndersampledClassifier(BinaryClassifier):
         Apply Saerens' prior correction. Without it, risks are too high.
     random_state : int or None
         Seeds the default sampler, and `estimator` and `sampler` if they have no seed of their own.
+
+    References
+    ----------
+    Saerens, Latinne and Decaestecker (2002). Adjusting the outputs of a classifier to new a priori probabilities: a
+    simple procedure. *Neural Computation* 14, 21-41.
     """
 
     __metadata_request__fit: ClassVar = {"groups": True}
@@ -129,7 +169,23 @@ class UndersampledClassifier(BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        X, outcome = handed_on(self, X, fitting=True), self._encode(y)
+        """Sample the rows, and fit a copy of `estimator` on them.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (rows, columns)
+            Whatever the sampler and the estimator take.
+        y : array of shape (rows,)
+            The outcome, with two labels.
+        groups : array of labels, optional
+            Rows that share one stay together in every inner split.
+
+        Returns
+        -------
+        self
+        """
+        X = checked_columns(self, X, fitting=True)
+        outcome = self._encode(y)
         check_consistent_length(X, outcome)
         codes = group_codes(groups, len(outcome))
         seed = check_random_state(self.random_state).randint(2**31 - 1)
@@ -138,10 +194,12 @@ class UndersampledClassifier(BinaryClassifier):
         rows = sampler.sample_indices_
         labels = labels_for(self.estimator, self.classes_, outcome)
         self.estimator_ = fit_for_risk(self.estimator, _safe_indexing(X, rows), labels[rows], codes[rows], seed)
-        self.sample_indices_, self.sample_prevalence_, self.prevalence_ = rows, outcome[rows].mean(), outcome.mean()
+        self.sample_indices_ = rows
+        self.sample_prevalence_ = outcome[rows].mean()
+        self.prevalence_ = outcome.mean()
         return self
 
     def _risk(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "estimator_")
-        risk = self.estimator_.predict_proba(handed_on(self, X))[:, 1]
+        risk = self.estimator_.predict_proba(checked_columns(self, X))[:, 1]
         return prior_correction(risk, self.sample_prevalence_, self.prevalence_) if self.correct else risk

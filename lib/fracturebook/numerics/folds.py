@@ -27,6 +27,21 @@ def make_folds(
 
     Groups are dealt out like cards, sorted by kind and size. scikit-learn's StratifiedGroupKFold loops over groups in
     Python, which takes most of a minute on a claims cohort.
+
+    Parameters
+    ----------
+    y : array of two values
+        The outcome, by which folds are stratified.
+    groups : array of labels, optional
+        Rows that share one stay in one fold.
+    n_splits, n_repeats : int
+        The folds, and how many times they are drawn.
+    random_state : int, RandomState or None
+
+    Returns
+    -------
+    list of (train, test)
+        Arrays of row positions, repeat after repeat.
     """
     labels = np.asarray(y)
     event = labels == np.unique(labels)[-1]

@@ -24,7 +24,8 @@ class Maximum(NamedTuple):
 
 def maximise(objective: Callable[[np.ndarray], Derivatives], start: np.ndarray, max_iter: int = 50) -> Maximum:
     """Take Newton steps, halved until they help, and stop when the next would gain nothing."""
-    coef, identity = start, np.eye(len(start))
+    coef = start
+    identity = np.eye(len(start))
     value, gradient, information = objective(coef)
     for iteration in range(max_iter + 1):
         floor = 1e-14 * information.diagonal().max(initial=1e-10)  # keeps a flat direction solvable
@@ -61,11 +62,14 @@ def fit_logistic(
 
 def platt(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The intercept and slope that turn scores into log-odds. Softened outcomes keep them finite under separation."""
-    cases, centre, spread = y.sum(), scores.mean(), scores.std() or 1
+    cases = y.sum()
+    centre = scores.mean()
+    spread = scores.std() or 1
     softened = np.where(y, (cases + 1) / (cases + 2), 1 / (len(y) - cases + 2))
     intercept, slope = fit_logistic(np.column_stack([np.ones(len(y)), (scores - centre) / spread]), softened).coef
     if slope < 1e-3:  # scores that say nothing may be flattened, but chance must not turn them round
-        intercept, slope = np.log(softened.mean() / (1 - softened.mean())), 1e-3
+        intercept = np.log(softened.mean() / (1 - softened.mean()))
+        slope = 1e-3
     return np.array([intercept - slope * centre / spread, slope / spread])
 
 

@@ -21,9 +21,11 @@ Cells = Mapping[str, Mapping[str, float]]
 def over_repeats(runs: pd.DataFrame) -> pd.DataFrame:
     """Summarise a frame indexed by repeat and row, with a column per measure."""
     values = runs.rename_axis(columns="measure").stack().dropna().groupby(["row", "measure"], sort=False)
-    mean, count = values.mean(), values.count()
+    mean = values.mean()
+    count = values.count()
     spread = stats.t.ppf(0.975, count - 1) * values.std()
-    margin, run_margin = spread / np.sqrt(count), (spread * np.sqrt(1 + 1 / count)).where(count >= FEWEST_REPEATS)
+    margin = spread / np.sqrt(count)
+    run_margin = (spread * np.sqrt(1 + 1 / count)).where(count >= FEWEST_REPEATS)
     limits = {"low": mean - margin, "high": mean + margin, "run_low": mean - run_margin, "run_high": mean + run_margin}
     return pd.DataFrame({"ours": mean, **limits})
 
@@ -39,7 +41,8 @@ def with_errors(cells: Mapping[str, Mapping[str, tuple[float, float]]]) -> pd.Da
     """One run's numbers, as {row: {measure: (estimate, standard error)}}. Two runs differ by sqrt(2) such errors."""
     lines = {(row, measure): pair for row, found in cells.items() for measure, pair in found.items()}
     ours, error = (pd.Series({key: pair[n] for key, pair in lines.items()}) for n in (0, 1))
-    margin, run_margin = 1.96 * error, 1.96 * np.sqrt(2) * error
+    margin = 1.96 * error
+    run_margin = 1.96 * np.sqrt(2) * error
     limits = {"low": ours - margin, "high": ours + margin, "run_low": ours - run_margin, "run_high": ours + run_margin}
     return pd.DataFrame({"ours": ours, **limits}).rename_axis(["row", "measure"])
 

@@ -20,7 +20,8 @@ KINDS = {
 
 def pages(found: Records, profile: str) -> dict[str, str]:
     """The files that the front page includes, by path: each paper's first claim, and then all of them."""
-    headlines, everything = [html.STYLE], []
+    headlines = [html.STYLE]
+    everything = []
     if profile == "quick":
         headlines.append(html.notice(TOO_SMALL))
     if found["skipped"]:
@@ -29,7 +30,8 @@ def pages(found: Records, profile: str) -> dict[str, str]:
             "Run <code>fracturebook fetch</code>, then build again.</p>"
         )
     for (chapter, title), group in groupby(found["claims"], lambda claim: (claim["chapter"], claim["title"])):
-        claims, page = list(group), f"../notebooks/{chapter}.html"
+        claims = list(group)
+        page = f"../notebooks/{chapter}.html"
         headlines.append(html.claims_list([claims[0] | {"claim": f"{title}: {claims[0]['claim']}"}], page, False))
         everything.append(f"<h3>{escape(title)}</h3>{html.claims_list(claims, page)}")
     if found["claims"]:

@@ -42,15 +42,21 @@ def _decimals(values: Iterable[float]) -> int:
     """Enough decimals for the largest value to show about three digits, and no more than the values have."""
     finite = np.abs([value for value in values if np.isfinite(value)])
     largest = finite.max(initial=0)
-    most = 0 if largest >= 100 else 1 if largest >= 10 else 2 if largest >= 2 else 3 if largest >= 0.05 else 4
+    most = sum(1 for limit in (100, 10, 2, 0.05) if largest < limit)  # one more decimal below each
     return next((count for count in range(most) if np.allclose(finite.round(count), finite, 0, 1e-12)), most)
+
+
+def _p_value(value: float) -> str:
+    if value < 1e-4:
+        return "&lt;0.0001"
+    return number(value, 4 if value < 0.01 else 3)
 
 
 def _ours(line: Any, column: pd.DataFrame, scale: Scale) -> str:
     """Our number and its range. A column shares its decimals unless it mixes small values with large ones."""
     has_range = line.low < line.high
     if scale.is_p_value:
-        text = "&lt;0.0001" if line.ours < 1e-4 else number(line.ours, 4 if line.ours < 0.01 else 3)
+        text = _p_value(line.ours)
         return f"{text} <small>({line.low:.3f} to {line.high:.3f})</small>" if has_range and line.high >= 5e-4 else text
     alike = column["ours"] if column["ours"].abs().max() < 10 else [line.ours]
     decimals = scale.decimals or max(_decimals(alike), len(line.published.partition(".")[2]))

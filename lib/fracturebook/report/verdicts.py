@@ -49,7 +49,11 @@ def verdict(published: str, low: float, high: float, basis: str, rounded: bool =
 def numbers_match(verdicts: Iterable[str]) -> str:
     """`yes`, `partly` or `no` for the numbers behind a claim, or `not testable` if none could be tested."""
     hits = [word in HITS for word in verdicts if word not in ("", NOT_TESTABLE)]
-    return NOT_TESTABLE if not hits else "yes" if all(hits) else "partly" if any(hits) else "no"
+    if not hits:
+        return NOT_TESTABLE
+    if all(hits):
+        return "yes"
+    return "partly" if any(hits) else "no"
 
 
 def judge(supported: bool, refuted: bool) -> str:
