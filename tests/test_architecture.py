@@ -26,10 +26,8 @@ def test_what_is_imported_is_declared_and_public():
     declared = {
         re.match(r"[\w-]+", line)[0] for line in project["dependencies"] + project["optional-dependencies"]["dask"]
     }
-    packages, owners = (
-        {name.split(".")[0] for name in names} - {*sys.stdlib_module_names, "fracturebook"},
-        packages_distributions(),
-    )
+    packages = {name.split(".")[0] for name in names} - {*sys.stdlib_module_names, "fracturebook"}
+    owners = packages_distributions()
     assert not [name for name in packages if not declared & {owner.lower().replace("_", "-") for owner in owners[name]}]
     assert {name for name in names if "._" in name} == {"sklearn.utils._safe_indexing"}
 
@@ -40,7 +38,8 @@ def test_what_is_imported_is_declared_and_public():
     ids=lambda path: str(path.relative_to(LIBRARY)),
 )
 def test_imports_run_one_way(path):
-    names, part = imported(path), path.relative_to(LIBRARY).parts[0].removesuffix(".py")
+    names = imported(path)
+    part = path.relative_to(LIBRARY).parts[0].removesuffix(".py")
     assert {name.split(".")[1] for name in names if name.startswith("fracturebook.")} <= {part, *SHARED, *ALLOWED[part]}
 
 

@@ -1,45 +1,11 @@
-import numpy as np
+"""scikit-learn's own checks. test_estimator_contract.py covers the exempt ones, on input that the estimators take."""
+
 import pytest
-from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
-from sklearn.utils.estimator_checks import estimator_checks_generator
+from sklearn.utils.estimator_checks import check_estimator
 
 from fracturebook import models
-from fracturebook.models.base import BinaryClassifier
-
-
-class BinarisedFuzzyTransformer(models.FuzzyTransformer):
-    """The checks feed continuous columns, which the transformer must refuse. Here they are cut in two first."""
-
-    def _present(self, values, position):
-        return super()._present((values.astype(float) > 0.5).astype(int), position)
-
-
-class SnappedFuzzyRuleClassifier(models.FuzzyRuleClassifier):
-    """Likewise: each row is moved to a cell that has a rule."""
-
-    def _look_up(self, memberships):
-        return super()._look_up(memberships[:, [0, -1]] > 0.5)
-
-
-class OneSetRegression(models.ConditionalLogisticRegression):
-    """The checks have no matched sets, so all rows form one; and they separate the classes, so it is penalised."""
-
-    def fit(self, X, y):
-        return super().fit(X, y, np.zeros(len(np.atleast_1d(np.asarray(y)))))
-
-    def decision_function(self, X):
-        return super().decision_function(X) - self.mean_score_  # the checks expect the classes to part at zero
-
-    def predict(self, X):
-        return BinaryClassifier.predict(self, X)
-
-    def _risk(self, X):
-        return expit(self.decision_function(X))
-
-    predict_proba = BinaryClassifier.predict_proba
-
 
 ESTIMATORS = [
     models.TSDPSOSVC((0.1, 10), cv=2, n_particles=4, max_evaluations=6, n_jobs=1),
@@ -48,39 +14,76 @@ ESTIMATORS = [
     models.OneSidedUndersampler(),
     models.UndersampledClassifier(LogisticRegression()),
     models.SuperLearner([("logistic", LogisticRegression()), ("bayes", GaussianNB())], cv=3),
-    OneSetRegression(alpha=1),
+    models.ConditionalLogisticRegression(),
     models.ANNEnsembleClassifier(n_splits=3, n_repeats=1, n_starts=2, max_epochs=30),
-    BinarisedFuzzyTransformer(),
-    SnappedFuzzyRuleClassifier(),
+    models.FuzzyTransformer(),
+    models.FuzzyRuleClassifier(),
     models.PCVMClassifier(),
 ]
+# These checks need an answer for continuous columns with no matched sets.
+NEED_A_PREDICTION = [
+    "check_dict_unchanged",
+    "check_dtype_object",
+    "check_estimators_dtypes",
+    "check_estimators_pickle",
+    "check_f_contiguous_array_estimator",
+    "check_fit_idempotent",
+    "check_fit_score_takes_y",
+    "check_methods_sample_order_invariance",
+    "check_methods_subset_invariance",
+    "check_pipeline_consistency",
+]
+NEED_A_FIT = [
+    *NEED_A_PREDICTION,
+    "check_dont_overwrite_parameters",
+    "check_estimators_fit_returns_self",
+    "check_estimators_nan_inf",
+    "check_estimators_overwrite_params",
+    "check_fit2d_1feature",
+    "check_fit2d_predict1d",
+    "check_fit_check_is_fitted",
+    "check_n_features_in",
+    "check_n_features_in_after_fitting",
+    "check_positive_only_tag_during_fit",
+    "check_readonly_memmap_input",
+]
+NEED_A_CLASS = [
+    "check_classifier_data_not_an_array",
+    "check_classifiers_classes",
+    "check_classifiers_train",
+    "check_supervised_y_2d",
+]
+NEED_A_TRANSFORM = [
+    "check_transformer_data_not_an_array",
+    "check_transformer_general",
+    "check_transformer_preserve_dtypes",
+]
 EXEMPT = {
-    (models.TSDPSOSVC, "check_class_weight_classifiers"): "calibration undoes the shift that weights cause",
-    (BinarisedFuzzyTransformer, "check_estimators_nan_inf"): "columns in no group may hold anything",
-    (SnappedFuzzyRuleClassifier, "check_classifiers_train"): "fixed rules do not learn from the outcome",
-    (SnappedFuzzyRuleClassifier, "check_classifiers_classes"): "fixed rules do not learn from the outcome",
+    models.TSDPSOSVC: {"check_class_weight_classifiers": "calibration undoes the shift that weights cause"},
+    models.ConditionalLogisticRegression: dict.fromkeys(
+        [*NEED_A_FIT, *NEED_A_CLASS, "check_decision_proba_consistency", "check_non_transformer_estimators_n_iter"],
+        "the check gives no matched sets, without which fit refuses",
+    ),
+    models.FuzzyTransformer: dict.fromkeys(
+        [*NEED_A_FIT, *NEED_A_TRANSFORM, "check_fit2d_1sample"],
+        "the check gives continuous columns, and only 0 and 1 are accepted",
+    ),
+    models.FuzzyRuleClassifier: dict.fromkeys(
+        [*NEED_A_PREDICTION, *NEED_A_CLASS], "the check gives rows that no rule covers"
+    )
+    | {"check_classifiers_train": "fixed rules learn nothing from the outcome"},
 }
 
 
-def name(check):
-    return getattr(check, "func", check).__name__
-
-
-CASES = [
-    pytest.param(copy, check, id=f"{type(copy).__name__}-{name(check)}")
-    for estimator in ESTIMATORS
-    for copy, check in estimator_checks_generator(estimator)
-    if (type(copy), name(check)) not in EXEMPT and name(check) != "check_array_api_input"  # we take NumPy only
-]
-
-
 @pytest.mark.filterwarnings("ignore:Separation by")  # the checks' classes are separable
-@pytest.mark.parametrize(("estimator", "check"), CASES)
-def test_scikit_learn_contract(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda estimator: type(estimator).__name__)
+def test_scikit_learn_contract(estimator):
+    exempt = EXEMPT.get(type(estimator), {})
+    results = check_estimator(estimator, expected_failed_checks=exempt, on_skip=None)  # raises on any other failure
+    assert {result["check_name"] for result in results if result["status"] == "xfail"} == set(exempt)
+    assert {result["check_name"] for result in results if result["status"] == "skipped"} <= {"check_array_api_input"}
 
 
-def test_every_public_estimator_is_checked():
+def test_every_public_estimator_is_checked_as_it_is():
     public = [getattr(models, name) for name in models.__all__]
-    for kind in (kind for kind in public if isinstance(kind, type)):
-        assert any(isinstance(estimator, kind) for estimator in ESTIMATORS), kind
+    assert {type(estimator) for estimator in ESTIMATORS} == {kind for kind in public if isinstance(kind, type)}
