@@ -416,8 +416,8 @@ chapter.show(
 # `cross_val_score` from `sklearn.model_selection`, with `cv=5`. Why is it so?
 
 # %% tags=["exercise"]
-commonest = scores.value_counts().idxmax()
-nonsense = (scores == commonest).all(axis=1)
+y1, y2 = scores.value_counts().idxmax()
+nonsense = (scores["y1"] == y1) & (scores["y2"] == y2)
 my_result = None
 check(my_result, exercises.nonsense_rule, scores, nonsense)
 
