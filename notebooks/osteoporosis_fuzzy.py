@@ -141,7 +141,8 @@ chapter.show(paper.PROCEDURE)
 # ### Code the factors
 #
 # The paper keeps six factors that a person can change. Each has two answers, which become 0 and 1. A gap, if there is
-# one, takes the commoner answer.
+# one, takes the commoner answer. By default we number the answers in alphabetical order, as the paper's Tables 1 and 2
+# do, so 1 does not always mean what its text intends. We come back to that below.
 
 # %%
 names = fuzzy.choose_factors(everyone.X, factors)
@@ -180,7 +181,8 @@ pd.crosstab(scores["y1"], scores["y2"])
 # %% [markdown]
 # ### Look the scores up in the rules
 #
-# A table of rules gives each cell a risk. The authors wrote it themselves, so `fit` needs no outcome.
+# A table of rules gives each cell a risk. It is written down, not learned, so `fit` needs no outcome. The paper
+# gives six of the nine cells, and we fill the other three from their mirror images.
 
 # %%
 rules = FuzzyRuleClassifier(PAPER_RULES).fit(scores)
