@@ -72,6 +72,8 @@ def _refuse_misspelt(ours: Iterable[tuple[str, ...]], unmatched: Iterable[tuple[
 def _nearly_equal(first: str, second: str) -> bool:
     if re.findall(r"\d+", first) != re.findall(r"\d+", second):  # Table 4 is no slip for Table 5
         return False
+    if len(first.split()) != len(second.split()):  # nor "Accuracy" for "Accuracy p"
+        return False
     first = first.casefold().strip()
     second = second.casefold().strip()
     return sorted(first) == sorted(second) or SequenceMatcher(None, first, second).ratio() > 0.88
