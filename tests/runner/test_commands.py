@@ -35,6 +35,7 @@ def test_run_converts_and_lists_its_parameters(home):
     assert main(["run", "toy", "-p", "size", "7", "-p", "double", "false", "--out", str(out)]) == 0
     assert pd.read_csv(out / "results.csv")["ours"].tolist() == [7]
     page = (out / "html/index.html").read_text(encoding="utf-8")
+    assert page.index("<style>.fb {") < page.index("A caption.")
     assert "differs from its profile: <code>size = 7</code>." in page
     assert str(home.parent) not in page + (out / "toy.ipynb").read_text(encoding="utf-8")
 

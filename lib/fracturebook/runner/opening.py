@@ -16,7 +16,7 @@ def with_opening(executed: NotebookNode) -> NotebookNode:
                     cell.outputs.remove(output)
     if parts:
         shown = nbformat.v4.new_output("display_data", {"text/html": "".join(parts)})
-        page.cells.insert(
-            1, nbformat.v4.new_code_cell(outputs=[shown], id="opening", metadata={"tags": ["remove-input"]})
-        )
+        source = "# The findings, from the cells below."  # a cell with no source is not rendered
+        cell = nbformat.v4.new_code_cell(source, outputs=[shown], id="opening", metadata={"tags": ["remove-input"]})
+        page.cells.insert(1, cell)
     return page
