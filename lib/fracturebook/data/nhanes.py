@@ -1,71 +1,49 @@
-"""Cohorts from five cycles of NHANES. Fracture is lifetime history, reported before the measurements were made."""
-
-from collections.abc import Mapping
+"""Cohorts from five cycles of NHANES. Fracture is history, reported before the measurements were made."""
 
 import pandas as pd
 
 from fracturebook.data.cohort import Cohort
-from fracturebook.data.downloads import locate
+from fracturebook.data.nhanes_habits import OSTEOPOROSIS_FACTORS, factors
+from fracturebook.data.nhanes_tables import MEASUREMENTS, OLDEST_AGE, QUESTIONS, pooled, read
 
-CYCLES = "DEFHJ"
-# Our name for each measurement: its table and variable.
-MEASUREMENTS = {
-    "Age": ("DEMO", "RIDAGEYR"),
-    "Weight": ("BMX", "BMXWT"),
-    "Height": ("BMX", "BMXHT"),
-    "BMI": ("BMX", "BMXBMI"),
-    "Femoral neck BMD": ("DXXFEM", "DXXNKBMD"),
-    "Total hip BMD": ("DXXFEM", "DXXOFBMD"),
-    "Trochanter BMD": ("DXXFEM", "DXXTRBMD"),
-    "Ward's triangle BMD": ("DXXFEM", "DXXWDBMD"),
-    "Spine BMD": ("DXXSPN", "DXXOSBMD"),
-    "HbA1c": ("GHB", "LBXGH"),
-    "HDL cholesterol": ("HDL", "LBDHDD"),
-    "Total cholesterol": ("BIOPRO", "LBXSCH"),
-    "Albumin": ("BIOPRO", "LBXSAL"),
-    "Alkaline phosphatase": ("BIOPRO", "LBXSAPSI"),
-    "Calcium": ("BIOPRO", "LBXSCA"),
-    "Phosphorus": ("BIOPRO", "LBXSPH"),
-    "Creatinine": ("BIOPRO", "LBXSCR"),
-    "Uric acid": ("BIOPRO", "LBXSUA"),
-}
-# Questions answered 1 for yes and 2 for no. Any other code (refused, unknown, borderline) is missing.
-QUESTIONS = {
-    "Male": ("DEMO", "RIAGENDR"),
-    "Hip fracture": ("OSQ", "OSQ010A"),
-    "Wrist fracture": ("OSQ", "OSQ010B"),
-    "Spine fracture": ("OSQ", "OSQ010C"),
-    "Diabetes": ("DIQ", "DIQ010"),
-    "Insulin": ("DIQ", "DIQ050"),
-    "Steroids": ("OSQ", "OSQ130"),
-    "Mother's hip fracture": ("OSQ", "OSQ170"),
-    "Father's hip fracture": ("OSQ", "OSQ200"),
-    "Ever smoked": ("SMQ", "SMQ020"),
-    "Arthritis": ("MCQ", "MCQ160A"),
-    "Heart failure": ("MCQ", "MCQ160B"),
-    "Stroke": ("MCQ", "MCQ160F"),
-    "Cancer": ("MCQ", "MCQ220"),
-}
+__all__ = ["OSTEOPOROSIS_FACTORS", "diabetes", "hip_fractures", "matched_hip_fractures", "osteoporosis"]
+
 FRACTURES = ["Hip fracture", "Wrist fracture", "Spine fracture"]
+YOUNGEST_AGE = 50
+OSTEOPOROTIC_DENSITY = 0.558  # g/cm² at the femoral neck, a T-score of -2.5
+
+HIP_OUTCOME = (
+    f"The outcome is a recalled hip fracture at age {YOUNGEST_AGE} or over. "
+    "People whose only hip fractures were earlier, or at an unknown age, are left out."
+)
+FRACTURE_TIMING = "The fracture came before the measurements, so this is no forecast."
+SURVEY_SAMPLING = f"It is a survey, used without its weights, and ages over {OLDEST_AGE} count as {OLDEST_AGE}."
 
 
 def diabetes() -> Cohort:
     """Adults with diabetes and a hip scan. The outcome is any past fracture of the hip, wrist or spine."""
-    people = _read([*MEASUREMENTS, "Male", "Insulin", "Diabetes", *FRACTURES])
+    people = read([*MEASUREMENTS, "Male", "Insulin", "Diabetes", *FRACTURES])
     fractured = people[FRACTURES].eq(1).any(axis=1)
     answered = fractured | people[FRACTURES].notna().all(axis=1)
     kept = (people["Diabetes"] == 1) & people["Femoral neck BMD"].notna() & answered
     X = people[kept].drop(columns=["Diabetes", *FRACTURES]).reset_index(drop=True)
-    return Cohort("NHANES, diabetes and a bone scan", X, fractured[kept].to_numpy(dtype=int))
+    notes = [
+        "The outcome is a recalled fracture of the hip, wrist or spine at any age.",
+        FRACTURE_TIMING,
+        SURVEY_SAMPLING,
+    ]
+    return Cohort("NHANES, diabetes and a bone scan", X, fractured[kept].to_numpy(dtype=int), notes=notes)
 
 
 def hip_fractures(*measurements: str) -> Cohort:
-    """People aged 50 or over, with what a questionnaire knows of them. The outcome is a past hip fracture."""
-    people = _read(["Age", "BMI", "Height", *measurements, *QUESTIONS])
-    people = people[(people["Age"] >= 50) & people["Hip fracture"].notna()].reset_index(drop=True)
-    people["Age"] = people["Age"].clip(upper=80)  # later cycles record no higher age
-    y = people.pop("Hip fracture").to_numpy(dtype=int)
-    return Cohort("NHANES, aged 50 or over", people, y)
+    """People aged 50 or over, with what a questionnaire knows of them. The outcome is a hip fracture since 50."""
+    people = read(["Age", "BMI", "Height", *measurements, *QUESTIONS])
+    is_case = _broke_hip_late().reindex(people.index, fill_value=False)
+    is_control = people.pop("Hip fracture") == 0
+    kept = (people["Age"] >= YOUNGEST_AGE) & (is_case | is_control)
+    X = people[kept].reset_index(drop=True)
+    notes = [HIP_OUTCOME, FRACTURE_TIMING, SURVEY_SAMPLING]
+    return Cohort("NHANES, aged 50 or over", X, is_case[kept].to_numpy(dtype=int), notes=notes)
 
 
 def matched_hip_fractures(seed: int) -> Cohort:
@@ -76,19 +54,27 @@ def matched_hip_fractures(seed: int) -> Cohort:
     people = people[people.duplicated(["Age", "Male", "turn"], keep=False)]
     sets = people.groupby(["Age", "Male", "turn"]).ngroup().to_numpy()
     X = people.drop(columns=["Age", "Male", "turn", "case"]).reset_index(drop=True)
-    return Cohort("NHANES, matched pairs", X, people["case"].to_numpy(), sets=sets, sampled_on_outcome=True)
+    y = people["case"].to_numpy()
+    sampling = f"We drew a control of the same sex and age for each case; ages over {OLDEST_AGE} count as {OLDEST_AGE}."
+    notes = [HIP_OUTCOME, FRACTURE_TIMING, sampling]
+    return Cohort("NHANES, matched pairs", X, y, sets=sets, sampled_on_outcome=True, notes=notes)
 
 
-def _read(names: list[str]) -> pd.DataFrame:
-    tables: dict[str, dict[str, str]] = {}
-    for name in names:
-        table, variable = (MEASUREMENTS | QUESTIONS)[name]
-        tables.setdefault(table, {})[variable] = name
-    people = pd.concat([_table(table, variables) for table, variables in tables.items()], axis=1).sort_index()
-    return people.assign(**{name: people[name].map({1: 1.0, 2: 0.0}) for name in names if name in QUESTIONS})[names]
+def osteoporosis() -> Cohort:
+    """People aged 50 or over with a hip scan. It needs the data sets "nhanes" and "nhanes_habits"."""
+    people = read(["Age", "Male", "Weight", "Femoral neck BMD"])
+    people = people[people["Age"] >= YOUNGEST_AGE].dropna(subset="Femoral neck BMD")
+    y = (people.pop("Femoral neck BMD") <= OSTEOPOROTIC_DENSITY).to_numpy(dtype=int)
+    people["OST"] = 0.2 * (people["Weight"] - people["Age"])
+    notes = [
+        f"The outcome is osteoporosis by scan: a femoral neck density at or under {OSTEOPOROTIC_DENSITY} g/cm².",
+        "The predictors were recorded in the same survey round as the scan, so this is screening and no forecast.",
+        SURVEY_SAMPLING,
+    ]
+    return Cohort("NHANES, osteoporosis by scan", people.join(factors()).reset_index(drop=True), y, notes=notes)
 
 
-def _table(table: str, variables: Mapping[str, str]) -> pd.DataFrame:
-    files = (locate(f"nhanes/{table}_{cycle}.csv.xz") for cycle in CYCLES)
-    cycles = [pd.read_csv(file, usecols=["SEQN", *variables], index_col="SEQN") for file in files]
-    return pd.concat(cycles).rename(columns=variables)
+def _broke_hip_late() -> pd.Series:
+    ages = pooled("OSQ", "OSD030A[A-Z]")  # a column for each hip fracture
+    known = ages.where(ages <= 85)  # the highest age on record; 77777 is refused and 99999 unknown
+    return known.max(axis=1) >= YOUNGEST_AGE
