@@ -60,6 +60,20 @@ def recorded(cells, kind):
     return [line for cell in cells for _, metadata in cell for line in metadata.get("fracturebook", {}).get(kind, [])]
 
 
+def not_at_its_link(claim, cells):
+    """The decimals and percentages that a claim quotes, but that the table it links to does not record."""
+    (target,) = (output for cell in cells for output in cell if f'id="{html.anchor(claim["see"])}"' in output[0])
+    lines = pd.DataFrame(recorded([[target]], "results"))
+    values = lines[["ours", "low", "high"]].astype(float).abs().stack().tolist()
+    values += lines["published"].str.lstrip("<>-").replace("", "nan").astype(float).tolist()
+    absent = []
+    for quoted, decimals, per_cent in re.findall(r"(\d+(?:\.(\d+)|(?=%)))(%?)", claim["evidence"]):
+        near = [value * scale for value in values for scale in ((1, 100) if per_cent else (1,))]
+        if not np.isclose(near, float(quoted), rtol=0, atol=0.5001 * 10 ** -len(decimals)).any():
+            absent.append(quoted)
+    return absent
+
+
 def without_times(cell):
     words = [re.sub(r'base64,[^"]*|<small>.*?</small>|0x\w+|[-−+\d.,\s]', "", text) for text, _ in cell]
     return words, [line for line in recorded([cell], "results") if not MEASURED.search(line["measure"])]
@@ -76,7 +90,10 @@ def test_a_lesson_takes_a_new_model_and_any_cell_can_be_run_again(name, monkeypa
     if name in PAPERS:
         lines = pd.DataFrame(recorded(first, "results"))
         assert lines["row"].str.contains("Mine").any()
-        assert recorded(first, "claims")
+        assert recorded(first, "claims")[0]["finding"]
+        for claim in recorded(first, "claims"):
+            assert claim["rule"] and (claim["to_settle"] or claim["fair_test"] != "cannot tell"), claim["claim"]
+            assert not not_at_its_link(claim, first), claim["evidence"]
         assert sum("exercise" in tags for tags in lesson.tags) >= 3
     for number in reversed(range(len(first))):  # so that each meets what the later cells left behind
         assert without_times(lesson.run(number)) == without_times(first[number]), lesson.sources[number]

@@ -128,3 +128,22 @@ def test_an_exercise_is_checked_and_its_answer_stays_folded(page, mine, reply):
     in_sight, folded = page[0].split("<details>")
     assert reply in in_sight and "half" not in in_sight
     assert "It is a half." in folded and "whole / 2" in folded
+
+
+@pytest.mark.parametrize(
+    ("others", "answer", "said"),
+    [((), "supported", ""), (["supported"] * 4, "supported", "all 5"), (["not supported"], "cannot tell", "changes")],
+)
+def test_an_answer_that_changes_with_the_seed_is_no_answer(monkeypatch, others, answer, said):
+    lines = []
+    chapter = Chapter("osteoporosis_fuzzy", "", "standard", COHORT)
+    monkeypatch.setattr(html, "display", lambda data, raw, metadata: lines.extend(metadata[records.KEY]["claims"]))
+    numbers = [Table("Table 5", OURS, "", "simulated")]
+    chapter.show(Claim("It wins", "supported", "", "", "T", "other-cohort", numbers, "More people.", others))
+    assert (lines[0]["fair_test"], lines[0]["basis"], lines[0]["numbers_basis"]) == (
+        answer,
+        "other-cohort",
+        "simulated",
+    )
+    assert said in lines[0]["seeds"]
+    assert bool(lines[0]["to_settle"]) == (answer == "cannot tell")

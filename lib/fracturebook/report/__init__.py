@@ -4,7 +4,7 @@ from fracturebook.report import figures, scales
 from fracturebook.report.chapter import Chapter
 from fracturebook.report.estimates import over_repeats, point_values, shares, through_rounding, with_errors
 from fracturebook.report.exercises import Answer, check
-from fracturebook.report.exhibits import Claim, Exhibit, Flow, Listing, Picture, Table
+from fracturebook.report.exhibits import Claim, Exhibit, Flow, Listing, Picture, Summary, Table
 from fracturebook.report.html import illustrate, say
 from fracturebook.report.sources import ARITHMETIC, Source
 from fracturebook.report.verdicts import judge, verdict
@@ -19,6 +19,7 @@ __all__ = [
     "Listing",
     "Picture",
     "Source",
+    "Summary",
     "Table",
     "check",
     "figures",

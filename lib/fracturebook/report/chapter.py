@@ -8,10 +8,10 @@ import pandas as pd
 from fracturebook.data import available
 from fracturebook.parameters import Sizes
 from fracturebook.report import html, records, tables
-from fracturebook.report.exhibits import Claim, Exhibit, Flow, Listing, Picture, Table
+from fracturebook.report.exhibits import Claim, Exhibit, Flow, Listing, Picture, Summary, Table
 from fracturebook.report.results import results_of
 from fracturebook.report.sources import Origin, source_of
-from fracturebook.report.verdicts import CANNOT_TELL, numbers_match
+from fracturebook.report.verdicts import CANNOT_TELL, NOT_TESTABLE, across_seeds, numbers_match
 
 TOO_SMALL = (
     "This run is smaller than the book's, so every number is marked not testable and no claim is judged. "
@@ -47,14 +47,13 @@ class Chapter:
             if isinstance(exhibit, Table):
                 self._show_table(exhibit)
             elif isinstance(exhibit, Claim):
-                verdicts = [word for table in exhibit.numbers for word in self.judged(table)["verdict"]]
-                self._show_claim(exhibit, verdicts)
-            elif isinstance(exhibit, Listing | Picture | Flow | str):
+                self._show_claim(exhibit, [self.judged(table) for table in exhibit.numbers])
+            elif isinstance(exhibit, Listing | Picture | Flow | Summary | str):
                 html.show(self._drawn(exhibit))
             else:
                 self.show(*exhibit)
 
-    def conclude(self, *exhibits: Listing | Picture | str) -> None:
+    def conclude(self, *exhibits: Summary | Listing | Picture | str) -> None:
         """Display what the page should open with. In JupyterLab it stays here; the book moves it to the top."""
         content = "".join(map(self._drawn, exhibits))
         html.show(content, opening=content)
@@ -84,8 +83,9 @@ class Chapter:
 
     def claim(self, claim: str, answer: str, evidence: str, see: str, numbers: pd.DataFrame | None = None) -> None:
         """Show a `Claim` about the chapter's own cohort. `numbers` are its lines of `results`."""
-        verdicts = [] if numbers is None else list(numbers["verdict"])
-        self._show_claim(Claim(claim, answer, "", evidence, see, self._own_cohort()), verdicts)
+        self._show_claim(
+            Claim(claim, answer, "", evidence, see, self._own_cohort()), [] if numbers is None else [numbers]
+        )
 
     def _own_cohort(self) -> Origin:
         if self.cohort is None:
@@ -100,29 +100,38 @@ class Chapter:
             html.captioned(body, table.name, table.caption, self._badge(table.on)), results=records.lines(results)
         )
 
-    def _show_claim(self, claim: Claim, verdicts: list[str]) -> None:
+    def _show_claim(self, claim: Claim, numbers: list[pd.DataFrame]) -> None:
         source = source_of(claim.on)
+        tested = [line for table in numbers for line in table.itertuples() if line.verdict not in ("", NOT_TESTABLE)]
+        answer, seeds = across_seeds([claim.answer, *claim.at_other_seeds]) if self.full_size else (CANNOT_TELL, "")
         line = {
             "chapter": self.name,
             "claim": claim.claim,
-            "numbers_match": numbers_match(verdicts),
-            "fair_test": claim.answer if self.full_size else CANNOT_TELL,
+            "numbers_match": numbers_match(line.verdict for line in tested),
+            "fair_test": answer,
             "basis": source.basis,
             "evidence": claim.evidence,
             "rule": claim.rule,
+            "numbers_basis": " and ".join(dict.fromkeys(line.basis for line in tested)),
+            "to_settle": claim.to_settle if answer == CANNOT_TELL else "",
+            "seeds": seeds,
+            "finding": claim.finding,
             "source": source.name,
             "see": claim.see,
             "title": self.title,
         }
-        html.show(html.claims_list([line], rules=True), claims=[line], opening=html.claims_list([line]))
+        html.show(html.claims_list([line], rules=True), claims=[line])
 
-    def _drawn(self, exhibit: Listing | Picture | Flow | str) -> str:
+    def _drawn(self, exhibit: Listing | Picture | Flow | Summary | str) -> str:
         if isinstance(exhibit, str):
             return html.prose(exhibit)
+        if isinstance(exhibit, Summary):
+            return html.summary(exhibit)
         if isinstance(exhibit, Flow):
             return html.captioned(html.flow(exhibit.steps), exhibit.name, exhibit.caption)
         if isinstance(exhibit, Picture):
             body = html.panels(exhibit.panels, exhibit.caption)
+            body = html.fold(body, "panels") if exhibit.folded else body
         else:
             body = tables.plain_table(exhibit.table)
             body = html.fold(body, f"{len(exhibit.table)} rows") if exhibit.folded else body

@@ -23,6 +23,7 @@ class Table:
     published_rows : for a row that is named otherwise than the paper's, the paper's name
     scales : the scale of a measure, or of one (row, measure)
     folded : whether the reader must click to see it
+    pictured : the measures to draw above it, with the paper's values as marks on our ranges
     """
 
     name: str
@@ -33,6 +34,7 @@ class Table:
     published_rows: Mapping[str, str] = field(default_factory=dict)
     scales: Mapping[str | tuple[str, str], Scale] = field(default_factory=dict)
     folded: bool = False
+    pictured: Sequence[str] = ()
 
     def scale(self, row: str, measure: str) -> Scale:
         return self.scales.get((row, measure)) or self.scales.get(measure) or KNOWN.get(measure, ANY)
@@ -57,6 +59,7 @@ class Picture:
     panels: Sequence[Figure]
     caption: str
     on: Origin | None = None
+    folded: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,9 @@ class Claim:
     see : the name of the table or picture that holds them
     on : what the fair test ran on
     numbers : the tables, or parts of tables, whose published numbers the claim rests on
+    to_settle : with "cannot tell", what data would settle it
+    at_other_seeds : the rule's answers when the deciding experiment is repeated with other seeds
+    finding : for a chapter's first claim, what we found in one plain sentence, for the front page and the README
     """
 
     claim: str
@@ -90,6 +96,20 @@ class Claim:
     see: str
     on: Origin
     numbers: Sequence[Table] = ()
+    to_settle: str = ""
+    at_other_seeds: Sequence[str] = ()
+    finding: str = ""
 
 
-Exhibit = Table | Listing | Picture | Flow | Claim | str  # text is Markdown
+@dataclass(frozen=True)
+class Summary:
+    """A chapter's first screen, in words and counts that a surgeon follows. Each part is a sentence or two."""
+
+    patients: str
+    claimed: str
+    found: str
+    how_sure: str
+    main_bias: str
+
+
+Exhibit = Table | Listing | Picture | Flow | Summary | Claim | str  # text is Markdown

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from fracturebook.report.exhibits import Summary
 from fracturebook.report.figures import STYLE as FIGURE_STYLE
 from fracturebook.report.records import KEY
 
@@ -81,6 +82,18 @@ def notice(content: str) -> str:
     return f'<p class="fb-notice">{content}</p>'
 
 
+def summary(parts: Summary) -> str:
+    lines = {
+        "The patients": parts.patients,
+        "The claim": parts.claimed,
+        "What we found": parts.found,
+        "How sure": parts.how_sure,
+        "Main risk of bias": parts.main_bias,
+    }
+    paragraphs = "".join(f"<p><b>{title}.</b> {_PROSE.renderInline(text)}</p>" for title, text in lines.items())
+    return f'<div class="fb-summary">{paragraphs}</div>'
+
+
 def flow(steps: Iterable[str]) -> str:
     boxes = "".join(f"<li>{escape(step)}</li>" for step in steps)
     return f'<ol class="fb-flow">{boxes}</ol>'
@@ -117,7 +130,9 @@ def claims_list(claims: Iterable[Mapping[str, str]], page: str = "", evidence: b
             f"<span>Fair test: {mark(claim['fair_test'])}</span>{badge(claim['basis'], claim['source'])}</span>"
         )
         if evidence:
-            item += f"<small>{escape(claim['evidence'])}</small>"
+            item += f"<small>{escape(claim['evidence'])} {escape(claim['seeds'])}</small>"
+        if evidence and claim["to_settle"]:
+            item += f"<small><b>To settle it.</b> {escape(claim['to_settle'])}</small>"
         if rules and claim["rule"]:
             item += f"<small><b>The rule.</b> {escape(claim['rule'])}</small>"
         items.append(f"<li>{item}</li>")

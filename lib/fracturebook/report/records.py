@@ -11,6 +11,7 @@ import pandas as pd
 KEY = "fracturebook"
 RESULTS = ["chapter", "table", "row", "measure", "published", "ours", "low", "high", "basis", "verdict", "answer"]
 CLAIMS = ["chapter", "claim", "numbers_match", "fair_test", "basis", "evidence", "rule"]
+CLAIMS += ["numbers_basis", "to_settle", "seeds", "title", "finding"]
 FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]+$)|=")
 
 Records = dict[str, list[dict[str, Any]]]

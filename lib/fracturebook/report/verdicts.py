@@ -1,7 +1,8 @@
 """The one rule that compares a published number with ours."""
 
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 NOT_TESTABLE = "not testable"
@@ -54,6 +55,19 @@ def numbers_match(verdicts: Iterable[str]) -> str:
     if all(hits):
         return "yes"
     return "partly" if any(hits) else "no"
+
+
+def across_seeds(answers: Sequence[str]) -> tuple[str, str]:
+    """The answer that every seed gives, or else "cannot tell"; and the tally, if there is more than one seed.
+
+    >>> across_seeds(["supported", "cannot tell", "supported"])
+    ('cannot tell', 'It changes with the seed: supported at 2 of 3, cannot tell at 1 of 3.')
+    """
+    tally = Counter(answers)
+    if len(tally) == 1:
+        return answers[0], f"The same at all {len(answers)} seeds." if len(answers) > 1 else ""
+    counts = ", ".join(f"{answer} at {count} of {len(answers)}" for answer, count in tally.most_common())
+    return CANNOT_TELL, f"It changes with the seed: {counts}."
 
 
 def judge(supported: bool, refuted: bool) -> str:
