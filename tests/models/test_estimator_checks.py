@@ -19,6 +19,7 @@ ESTIMATORS = [
     models.FuzzyTransformer(),
     models.FuzzyRuleClassifier(),
     models.PCVMClassifier(),
+    models.OriginalPCVMClassifier(),
 ]
 # These checks need an answer for continuous columns with no matched sets.
 NEED_A_PREDICTION = [

@@ -5,6 +5,7 @@ from fracturebook.models.clogit import ConditionalLogisticRegression
 from fracturebook.models.clogit_selection import forward_stepwise, univariate_screen
 from fracturebook.models.fuzzy import FuzzyRuleClassifier, FuzzyTransformer
 from fracturebook.models.pcvm import PCVMClassifier
+from fracturebook.models.pcvm_original import OriginalPCVMClassifier
 from fracturebook.models.rusboost import RUSBoostClassifier
 from fracturebook.models.stepwise import StepwiseLogisticRegression
 from fracturebook.models.super_learner import SuperLearner
@@ -19,6 +20,7 @@ __all__ = [
     "FuzzyRuleClassifier",
     "FuzzyTransformer",
     "OneSidedUndersampler",
+    "OriginalPCVMClassifier",
     "PCVMClassifier",
     "RUSBoostClassifier",
     "StepwiseLogisticRegression",

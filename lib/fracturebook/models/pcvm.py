@@ -15,7 +15,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.models.base import check_counts, check_positive, one_blas_thread
-from fracturebook.models.pcvm_core import Machine, train
+from fracturebook.models.pcvm_core import Machine, distances_to, median_distance, train
 from fracturebook.numerics.folds import balanced_sample
 
 
@@ -128,8 +128,7 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
         """The probit of the risk: one column, or one for each of more than two classes."""
         check_is_fitted(self)
         values = self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))
-        vectors = self.support_vectors_
-        distances = euclidean_distances(values, vectors, squared=True) if len(vectors) else values[:, :0]
+        distances = distances_to(self.support_vectors_, values)
         machines = zip(np.atleast_1d(self.gamma_), self.dual_coef_, strict=True)
         z = np.column_stack([np.exp(-gamma * distances) @ weights for gamma, weights in machines]) + self.intercept_
         return z[:, 0] if len(self.classes_) == 2 else z
@@ -148,8 +147,7 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
         count = min(size, self.n_candidates or int(min(max(10 * np.sqrt(size), 250), 1000, max(2e7 / size, 100))))
         candidates = balanced_sample(event, count, generator)
         distances = euclidean_distances(values[candidates], values, squared=True)
-        sample = distances[:: max(count // 30, 1)]
-        typical = np.median(sample[sample > 1e-9]) if sample.max() > 1e-9 else 1.0
+        typical = median_distance(distances[:: max(count // 30, 1)])
         if self.shrinkage:
             # In many dimensions a row is far nearer to itself than to any other, so a vector would be chosen for
             # fitting its own label. Place it at the distance of its nearest neighbour instead.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 from scipy.special import erfcx, log_ndtr, ndtri
+from sklearn.metrics.pairwise import euclidean_distances
 
 WIDTH_STEP = 0.1  # the most that log gamma moves in a round
 WIDTH_SPAN = np.log(8)  # the most that it moves from its start
@@ -27,6 +28,17 @@ class Basis(NamedTuple):
     values: np.ndarray
     kernel: np.ndarray
     scale: np.ndarray
+
+
+def distances_to(vectors: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Squared distances, with a column for each vector. There may be no vectors."""
+    return euclidean_distances(values, vectors, squared=True) if len(vectors) else values[:, :0]
+
+
+def median_distance(distances: np.ndarray) -> float:
+    """The median squared distance between rows that differ, or 1 if none do."""
+    apart = distances[distances > 1e-9]
+    return float(np.median(apart, overwrite_input=True)) if len(apart) else 1.0
 
 
 def make_basis(distances: np.ndarray, signs: np.ndarray, gamma: float, information: float) -> Basis:
