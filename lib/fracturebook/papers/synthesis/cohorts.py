@@ -6,7 +6,7 @@ from enum import Enum
 
 import pandas as pd
 
-from fracturebook.data import Cohort, fuzzy, nhanes, public
+from fracturebook.data import Cohort, clinical, fuzzy, nhanes, public
 from fracturebook.report import Listing
 
 
@@ -39,6 +39,8 @@ def public_cohorts(needs: Callable[[str, str], bool], rows: int, limit: int, see
         ("NHANES diabetes", nhanes.diabetes, Kind.FRACTURE, "NHANES", "nhanes"),
         ("NHANES hip", nhanes.hip_fractures, Kind.FRACTURE, "NHANES", "nhanes"),
         ("NHANES pairs", lambda: nhanes.matched_hip_fractures(seed), Kind.FRACTURE, "NHANES", "nhanes"),
+        ("Veterans", clinical.veterans, Kind.FRACTURE, "Veterans", "veterans"),
+        ("Postoperative", clinical.postoperative_infection, Kind.OTHER, "Postoperative", "postoperative"),
         ("Breast cancer", public.breast_cancer, Kind.OTHER, "Breast cancer", ""),
         ("Bacteremia", public.bacteremia, Kind.OTHER, "Bacteremia", "bacteremia"),
         ("Diabetes symptoms", fuzzy.diabetes_symptoms, Kind.OTHER, "Diabetes symptoms", "diabetes_symptoms"),
