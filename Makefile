@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: book test notebook-test lab browser-test bench sync requirements clean
+.PHONY: book test notebook-test lab browser-test readme bench sync requirements clean
 
 book: $(READY)
 	$(BIN)/fracturebook build --fetch
@@ -25,6 +25,10 @@ lab: $(READY)
 BOOK ?= _build
 browser-test: $(READY)
 	BOOK="$(BOOK)" $(BIN)/pytest tests/browser
+
+# After `make book`: write the README's findings and picture from its claims.
+readme: $(READY)
+	$(BIN)/python -m fracturebook.report.readme "$(BOOK)/claims.csv"
 
 # Peers live in an environment of their own. `make bench ONLY=pcvm` runs one group.
 bench: $(BIN)/uv

@@ -1,5 +1,5 @@
 title: fracturebook
-author: the fracturebook maintainers
+author: the fracturebook contributors
 only_build_toc_files: true
 
 execute:
@@ -21,8 +21,10 @@ sphinx:
       - sphinx_design
       - sphinx_book_theme
       - sphinx-mathjax-offline
+      - sphinxcontrib.bibtex
       - sphinx.ext.autodoc
       - sphinx.ext.napoleon
+    bibtex_bibfiles: [book/_static/references.bib]
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_context: {default_mode: auto}

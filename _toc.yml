@@ -15,6 +15,7 @@ parts:
       - file: notebooks/protocol
       - file: book/glossary
       - file: book/data
+      - file: book/references
   - caption: The methods
     chapters:
       - file: notebooks/pcvm

@@ -17,7 +17,10 @@ jobs:
       - run: bash .ci/run
       # fetch fails unless every data set is present, so a book with gaps is never published.
       - if: github.ref == 'refs/heads/main'
-        run: .venv/bin/fracturebook fetch && .venv/bin/fracturebook build
+        run: |
+          .venv/bin/fracturebook fetch
+          .venv/bin/fracturebook build
+          .venv/bin/python -m fracturebook.report.readme _build/claims.csv --check
       - if: github.ref == 'refs/heads/main'
         uses: actions/upload-pages-artifact@v3
         with: {path: _build/html}

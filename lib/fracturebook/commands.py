@@ -47,6 +47,7 @@ def build(out: Path, profile: str = "standard", only: Sequence[str] = (), downlo
         found = records.collect(executed.values())
         records.write(found, draft)
         runner.render_book(book, executed, scoreboard.pages(found, profile), draft / "html")
+        records.write(found, draft / "html")  # only that folder is published
     log.info("The book is at %s", out / "html" / "index.html")
     _list_skipped(found["skipped"])
 

@@ -1,3 +1,4 @@
+from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
@@ -8,13 +9,16 @@ from fracturebook.cli import main
 from fracturebook.runner import Book
 
 
-def test_build_caches_and_a_failure_keeps_the_last_good_book(home, capsys):
+def test_build_caches_and_a_failure_keeps_the_last_good_book(home, capsys, monkeypatch):
+    monkeypatch.delenv("GITHUB_REPOSITORY", raising=False)
     assert main(["build"]) == 0
     assert "toy: Real people" in capsys.readouterr().out
     assert pd.read_csv("_build/results.csv")["ours"].tolist() == [10]
     assert pd.read_csv("_build/claims.csv")["fair_test"].tolist() == ["supported"]
     front = Path("_build/html/book/index.html").read_text(encoding="utf-8")
     assert "toy.html#fb-sizes" in front
+    assert f"fracturebook {version('fracturebook')}, built on" in front and "github.com" not in front
+    assert Path("_build/html/results.csv").read_bytes() == Path("_build/results.csv").read_bytes()
 
     (home / "book/index.md").write_text("# Front\n\n[Dead](nowhere.md)\n")
     assert main(["build"]) == 1
@@ -91,3 +95,10 @@ def test_a_run_on_the_users_rows_is_kept_out_of_git_from_its_start(home, monkeyp
     assert not Path(".gitignore").exists()
     assert main(["run", "toy", "-p", "data_file", "rows.csv", "--out", "."]) == 1
     assert {"/toy.ipynb", "/html"} <= set(Path(".gitignore").read_text().splitlines())
+
+
+def test_the_repository_is_linked_where_the_build_knows_it(home, monkeypatch):
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://example.org")
+    monkeypatch.setenv("GITHUB_REPOSITORY", "us/book")
+    assert main(["run", "toy", "--out", "mine"]) == 0
+    assert 'href="https://example.org/us/book"' in Path("mine/html/index.html").read_text(encoding="utf-8")

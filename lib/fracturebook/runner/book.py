@@ -1,9 +1,11 @@
 """The book's sources: its table of contents, its chapters, and what they depend on."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from importlib.metadata import distributions
+from datetime import date
+from importlib.metadata import distributions, version
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,20 @@ NOTEBOOKS = "notebooks/"
 @dataclass(frozen=True)
 class Book:
     home: Path
+
+    def configuration(self) -> dict[str, Any]:
+        """_config.yml, with the version and today's date, and a link to the repository if the build knows it."""
+        config = yaml.safe_load((self.home / "_config.yml").read_text(encoding="utf-8"))
+        theme = config["sphinx"]["config"]["html_theme_options"]
+        theme["extra_footer"] = (
+            f"<p>fracturebook {version('fracturebook')}, built on {date.today()}. BSD-3-Clause licence; the data sets "
+            "keep their own terms.</p>"
+        )
+        if (server := os.environ.get("GITHUB_SERVER_URL")) and (repository := os.environ.get("GITHUB_REPOSITORY")):
+            theme.update(
+                repository_url=f"{server}/{repository}", repository_provider="github", use_repository_button=True
+            )
+        return config
 
     def contents(self, without: Iterable[str] = ()) -> dict[str, Any]:
         """_toc.yml, less the named chapters."""

@@ -54,7 +54,7 @@ def render_page(book: Book, executed: NotebookNode, to: Path) -> None:
 @contextmanager
 def _staged(book: Book, contents: dict[str, Any], to: Path, partial: bool) -> Iterator[Path]:
     """Yield a folder to fill with pages, then render it."""
-    config = yaml.safe_load((book.home / "_config.yml").read_text(encoding="utf-8"))
+    config = book.configuration()
     if partial:  # links to the pages that were left out have nowhere to go
         config["sphinx"]["config"].setdefault("suppress_warnings", []).append("myst.xref_missing")
     with TemporaryDirectory(dir=to.parent) as scratch:
