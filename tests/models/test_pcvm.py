@@ -12,7 +12,7 @@ from fracturebook.metrics import auc, calibration_line
 from fracturebook.models import PCVMClassifier
 from fracturebook.models.pcvm_core import expectation, make_basis, width_derivative
 
-BOTH_PRIORS = pytest.mark.parametrize("prior", [{}, {"sparsity": 0.5, "shrinkage": False}], ids=["default", "2009"])
+BOTH_PRIORS = pytest.mark.parametrize("prior", [{}, {"sparsity": 0.5, "shrinkage": False}], ids=["default", "unshrunk"])
 
 
 def splits(name):

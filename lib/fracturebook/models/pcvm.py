@@ -32,7 +32,7 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
         How hard the prior pushes weights to zero. Higher keeps fewer vectors.
     shrinkage : bool
         Guard against overconfidence: a ridge learned from the data, no vector scoring its own row, and a final
-        shrinkage for having chosen the vectors. `sparsity=0.5, shrinkage=False` is the prior of the 2009 paper.
+        shrinkage for having chosen the vectors. No setting gives the 2009 algorithm: that is `OriginalPCVMClassifier`.
     n_candidates : int, optional
         How many rows may become vectors. The default is ten times the root of the rows, between 250 and 1,000.
     tol, max_iter

@@ -27,7 +27,9 @@ class OriginalPCVMClassifier(BinaryClassifier):
     Columns are standardised inside.
 
     **The kernel's width is not learned**, though the 2009 paper learns it. The width and the starting values are our
-    assumptions. The result depends on them, and can collapse to a constant. To predict, prefer `PCVMClassifier`.
+    assumptions. The result depends heavily on them. Too small a start collapses to a constant. Too large a one is
+    overconfident, or diverges until the fit fails. The default start can be too large when one class outnumbers the
+    other by several hundred rows. To predict, prefer `PCVMClassifier`.
 
     Parameters
     ----------
@@ -63,6 +65,12 @@ class OriginalPCVMClassifier(BinaryClassifier):
     >>> len(model.support_) < 10, model.score(X, y) > 0.9
     (True, True)
     """
+
+    scaler_: StandardScaler
+    support_vectors_: np.ndarray
+    dual_coef_: np.ndarray
+    intercept_: np.ndarray
+    gamma_: float
 
     def __init__(
         self, gamma: str | float = "median", *, start_weight: float = 0.1, start_bias: float = -1.0, max_iter: int = 500
@@ -142,7 +150,7 @@ class OriginalPCVMClassifier(BinaryClassifier):
             system.flat[:: len(kept) + 1] += 0.5 / weights**2
             _, updated, failed = lapack.dposv(system.T, basis @ (latent - bias), lower=True, overwrite_a=True)
             if failed:
-                raise ValueError("The weights grew too large to solve for. Lower start_weight.")
+                raise ValueError("The original PCVM's weights diverged. Lower start_weight, or use PCVMClassifier.")
             fitted = updated @ basis
             bias = 2 * bias**2 / (1 + 2 * size * bias**2) * (latent - fitted).sum()
 
