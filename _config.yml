@@ -27,6 +27,7 @@ sphinx:
     bibtex_bibfiles: [book/_static/references.bib]
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [book.js]
     html_context: {default_mode: auto}
     html_show_copyright: false
     html_theme_options:

@@ -6,8 +6,9 @@ from html import escape
 import pandas as pd
 
 from fracturebook.data import available
+from fracturebook.errors import unknown_name
 from fracturebook.parameters import Sizes
-from fracturebook.report import html, records, tables
+from fracturebook.report import figures, html, records, tables
 from fracturebook.report.exhibits import Claim, Exhibit, Flow, Listing, Picture, Summary, Table
 from fracturebook.report.results import results_of
 from fracturebook.report.sources import Origin, source_of
@@ -96,9 +97,20 @@ class Chapter:
         results = self.judged(table)
         body = tables.side_by_side(results, table)
         body = html.fold(body, f"{len(results)} numbers") if table.folded else body
+        if table.pictured:
+            body = self._pictured(results, table) + body
         html.show(
             html.captioned(body, table.name, table.caption, self._badge(table.on)), results=records.lines(results)
         )
+
+    def _pictured(self, results: pd.DataFrame, table: Table) -> str:
+        panels = []
+        for measure in table.pictured:
+            lines = results[results["measure"] == measure]
+            if lines.empty:
+                raise unknown_name("measure", measure, results["measure"].unique())
+            panels.append(figures.beside_paper(lines, measure))
+        return html.panels(panels, f"{table.name}, drawn from the numbers below")
 
     def _show_claim(self, claim: Claim, numbers: list[pd.DataFrame]) -> None:
         source = source_of(claim.on)

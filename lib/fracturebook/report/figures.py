@@ -6,6 +6,7 @@ seaborn is imported where it is used, so that a build with nothing to execute do
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import cycle, islice
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -187,6 +188,28 @@ def intervals(estimates: pd.DataFrame, title: str, x: str, guide: float | None =
         _name_rows(axes, rows)
         axes.locator_params(axis="x", nbins=4)
         axes.set(**axis_settings)
+    return figure_of(axes)
+
+
+def beside_paper(results: pd.DataFrame, title: str) -> Figure:
+    """One measure's lines of results.csv: our value and range for each row, with the paper's value marked on it."""
+    names = [fill(row, 24, max_lines=2, placeholder="…") for row in results["row"]]
+    row_height = 0.3 if any("\n" in name for name in names) else 0.2
+    places = np.arange(len(results))
+    printed = results["published"]
+    theirs = pd.to_numeric(printed.str.lstrip("<>"))
+    bounds = printed.str.extract("^([<>])", expand=False).fillna("D")  # a bound points the way that it allows
+    with panel(fill(title, 26), height=0.8 + row_height * len(results)) as axes:
+        has_ranges = (results["low"] < results["high"]).any()
+        axes.hlines(places, results["low"], results["high"], color=COLOURS[0], linewidth=5, alpha=0.3)
+        axes.plot(results["ours"], places, "o", color=COLOURS[0], label="Ours, with range" if has_ranges else "Ours")
+        for marker in bounds[theirs.notna()].unique():
+            label = {"D": "The paper", "<": "The paper: below", ">": "The paper: above"}[marker]
+            look: dict[str, Any] = {"color": COLOURS[1], "fillstyle": "none", "markersize": 6, "markeredgewidth": 1.3}
+            axes.plot(theirs.where(bounds == marker), places, marker, label=label, **look)
+        axes.set_yticks(places, names)
+        axes.set_ylim(len(names) - 0.4, -0.6)
+        axes.locator_params(axis="x", nbins=4)
     return figure_of(axes)
 
 

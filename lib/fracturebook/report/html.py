@@ -30,11 +30,14 @@ MARKS = {
     **dict.fromkeys(["not reproduced", "inconsistent", "not supported", "no"], ("bad", "✗")),
     "partly": ("open", "≈"),
 }
+RULE = '<a href="../book/verdicts.md">How we judge</a>'  # `runner.outputs` adapts it to each kind of page
+_BREAK = re.compile(r"<br>|</(?:t[hd]|li|p|dt|dd|h\d|summary|figcaption)>")
 _PROSE = MarkdownIt("zero").enable(["emphasis", "backticks", "list", "escape"])  # no links, images or raw HTML
 
 
 def block(content: str) -> str:
-    return f'<div class="fb tex2jax_ignore mathjax_ignore">{content}</div>'
+    spaced = _BREAK.sub(r"\g<0> ", content)  # the search index drops tags, and would join the words on either side
+    return f'<div class="fb tex2jax_ignore mathjax_ignore">{spaced}</div>'
 
 
 def show(content: str, opening: str = "", **recorded: Any) -> None:
@@ -60,8 +63,16 @@ def anchor(name: str) -> str:
 
 def mark(word: str) -> str:
     """A verdict with a sign, so that it does not rest on colour."""
-    tone, sign = MARKS.get(word, ("open", "○"))
-    return f'<span class="fb-{tone}">{sign}&nbsp;{escape(word)}</span>'
+    tone, symbol = MARKS.get(word, ("open", "○"))
+    return f'<span class="fb-{tone}">{symbol}&nbsp;{escape(word)}</span>'
+
+
+def sign(word: str, starred: bool = False) -> str:
+    """A verdict's sign alone, for a table that has a key."""
+    tone, symbol = MARKS[word]
+    label = f"{word}, by the last digit" if starred else word
+    star = "*" if starred else ""
+    return f'<span class="fb-{tone}" role="img" aria-label="{label}" title="{label}">{symbol}{star}</span>'
 
 
 def badge(basis: str, source: str = "") -> str:
@@ -75,7 +86,7 @@ def captioned(body: str, name: str, caption: str, label: str = "") -> str:
 
 
 def fold(body: str, contents: str) -> str:
-    return f"<details><summary>Show all {contents}</summary>{body}</details>"
+    return f'<details class="fb-fold"><summary>Show all {contents}</summary>{body}</details>'
 
 
 def notice(content: str) -> str:
@@ -90,7 +101,9 @@ def summary(parts: Summary) -> str:
         "How sure": parts.how_sure,
         "Main risk of bias": parts.main_bias,
     }
-    paragraphs = "".join(f"<p><b>{title}.</b> {_PROSE.renderInline(text)}</p>" for title, text in lines.items())
+    paragraphs = "".join(
+        f"<p><b>{title}</b> <span>{_PROSE.renderInline(text)}</span></p>" for title, text in lines.items()
+    )
     return f'<div class="fb-summary">{paragraphs}</div>'
 
 
@@ -100,7 +113,10 @@ def flow(steps: Iterable[str]) -> str:
 
 
 def panels(figures: Iterable[Figure], caption: str) -> str:
-    """Each figure as an image of its own, so that they sit side by side on a desk and stack on a phone."""
+    """Each figure as an image of its own, so that they sit side by side on a desk and stack on a phone.
+
+    A click enlarges one. A checkbox does that, because some of our pages allow no script.
+    """
     images = []
     for figure in figures:
         drawing = io.BytesIO()
@@ -111,7 +127,9 @@ def panels(figures: Iterable[Figure], caption: str) -> str:
         alt = ". ".join(part for part in (axes.get_title("left"), against, caption) if part)
         source = base64.b64encode(drawing.getvalue()).decode()
         width = round(figure.get_figwidth() * 96)
-        images.append(f'<img width="{width}" alt="{escape(alt)}" src="data:image/svg+xml;base64,{source}">')
+        height = round(figure.get_figheight() * 96)
+        image = f'<img width="{width}" height="{height}" alt="{escape(alt)}" src="data:image/svg+xml;base64,{source}">'
+        images.append(f'<label class="fb-panel"><input type="checkbox" aria-label="Enlarge">{image}</label>')
     return f'<div class="fb-panels">{"".join(images)}</div>'
 
 
@@ -120,19 +138,24 @@ def illustrate(name: str, figures: Iterable[Figure], caption: str) -> None:
     show(STYLE + captioned(panels(figures, caption), name, caption))
 
 
+def answers(claim: Mapping[str, str]) -> str:
+    """A claim's two answers, each beside the data that it rests on."""
+    bases = " ".join(badge(basis) for basis in claim["numbers_basis"].split(" and ") if basis)
+    return (
+        f'<span class="fb-answers"><span>Numbers match: {mark(claim["numbers_match"])} {bases}</span> '
+        f"<span>Fair test: {mark(claim['fair_test'])} {badge(claim['basis'], claim['source'])}</span></span>"
+    )
+
+
 def claims_list(claims: Iterable[Mapping[str, str]], page: str = "", evidence: bool = True, rules: bool = False) -> str:
     """Claims with our answers, each linked to its evidence on `page`."""
     items = []
     for claim in claims:
-        item = (
-            f'<a href="{page}#{anchor(claim["see"])}">{escape(claim["claim"])}</a>'
-            f'<span class="fb-answers"><span>Numbers match: {mark(claim["numbers_match"])}</span>'
-            f"<span>Fair test: {mark(claim['fair_test'])}</span>{badge(claim['basis'], claim['source'])}</span>"
-        )
+        item = f'<a href="{page}#{anchor(claim["see"])}">{escape(claim["claim"])}</a> {answers(claim)} '
         if evidence:
-            item += f"<small>{escape(claim['evidence'])} {escape(claim['seeds'])}</small>"
+            item += f"<small>{escape(claim['evidence'])} {escape(claim['seeds'])}</small> "
         if evidence and claim["to_settle"]:
-            item += f"<small><b>To settle it.</b> {escape(claim['to_settle'])}</small>"
+            item += f"<small><b>To settle it.</b> {escape(claim['to_settle'])}</small> "
         if rules and claim["rule"]:
             item += f"<small><b>The rule.</b> {escape(claim['rule'])}</small>"
         items.append(f"<li>{item}</li>")

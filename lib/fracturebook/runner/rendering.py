@@ -18,8 +18,10 @@ import yaml
 from nbformat import NotebookNode
 
 from fracturebook.errors import RunError
+from fracturebook.runner import appendix
 from fracturebook.runner.book import Book
 from fracturebook.runner.opening import with_opening
+from fracturebook.runner.outputs import for_page
 
 # Our cell tags, with how the page folds each and the words on its button.
 FOLDS = {
@@ -42,19 +44,20 @@ def render_book(book: Book, executed: Mapping[str, NotebookNode], computed: Mapp
             (stage / name).write_text(text, encoding="utf-8")
         (stage / "notebooks").mkdir()
         for name, notebook in executed.items():
-            nbformat.write(_as_page(notebook), stage / "notebooks" / f"{name}.ipynb")
+            nbformat.write(_as_page(notebook, in_book=True), stage / "notebooks" / f"{name}.ipynb")
 
 
 def render_page(book: Book, executed: NotebookNode, to: Path) -> None:
     """Render one chapter on its own."""
     with _staged(book, {"format": "jb-article", "root": "index"}, to, partial=True) as stage:
-        nbformat.write(_as_page(executed), stage / "index.ipynb")
+        nbformat.write(_as_page(executed, in_book=False), stage / "index.ipynb")
 
 
 @contextmanager
 def _staged(book: Book, contents: dict[str, Any], to: Path, partial: bool) -> Iterator[Path]:
     """Yield a folder to fill with pages, then render it."""
     config = book.configuration()
+    config["sphinx"]["config"]["extensions"].append(appendix.__name__)
     if partial:  # links to the pages that were left out have nowhere to go
         config["sphinx"]["config"].setdefault("suppress_warnings", []).append("myst.xref_missing")
     with TemporaryDirectory(dir=to.parent) as scratch:
@@ -80,8 +83,8 @@ def _staged(book: Book, contents: dict[str, Any], to: Path, partial: bool) -> It
         (stage / "_build/html").rename(to)
 
 
-def _as_page(executed: NotebookNode) -> NotebookNode:
-    """Fold set-up and answers away, drop warnings, and list the parameters that differ from the profile."""
+def _as_page(executed: NotebookNode, in_book: bool) -> NotebookNode:
+    """Fold set-up, answers and the appendix, drop warnings, and list the parameters that differ from the profile."""
     page = with_opening(executed)
     for cell in page.cells:
         tags = cell.metadata.get("tags", [])
@@ -90,6 +93,10 @@ def _as_page(executed: NotebookNode) -> NotebookNode:
             cell.metadata.mystnb = {"code_prompt_show": f"Show {subject}", "code_prompt_hide": f"Hide {subject}"}
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            for data in (output.data for output in cell.outputs if "text/html" in output.get("data", {})):
+                data["text/html"] = for_page(data["text/html"], in_book)
+    if place := appendix.first_folded(page):
+        page.cells.insert(place, nbformat.v4.new_markdown_cell(appendix.OPEN))
     if changed := page.metadata.pop("changed"):
         listed = ", ".join(f"<code>{html.escape(f'{name} = {value!r}')}</code>" for name, value in changed.items())
         notice = f'<p class="fb-notice">This run differs from its profile: {listed}.</p>'

@@ -5,7 +5,9 @@ from html import escape
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
+from fracturebook.runner import appendix
 from fracturebook.runner.opening import with_opening
+from fracturebook.runner.outputs import for_page
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -29,9 +31,16 @@ p, li {{ overflow-wrap: anywhere; }}
 
 def standalone_page(executed: NotebookNode, title: str) -> str:
     """Code, printed progress and warnings are left out."""
-    parts = []
-    for cell in with_opening(executed).cells:
-        if cell.cell_type == "markdown":
-            parts.append(MarkdownIt().render(cell.source))
-        parts += [output.get("data", {}).get("text/html", "") for output in cell.get("outputs", [])]
+    page = with_opening(executed)
+    parts = [_drawn(cell) for cell in page.cells]
+    if place := appendix.first_folded(page):
+        parts.insert(place, appendix.OPEN)
+        parts.append(appendix.CLOSE)
     return PAGE.format(title=escape(title), body="\n".join(filter(None, parts)))
+
+
+def _drawn(cell: NotebookNode) -> str:
+    if cell.cell_type == "markdown":
+        return MarkdownIt().render(cell.source)
+    shown = (output.get("data", {}).get("text/html", "") for output in cell.get("outputs", []))
+    return "".join(for_page(content, in_book=False) for content in shown)
