@@ -75,7 +75,8 @@ illustrate("A search", panels, "Where the particles were after three of the move
 # - Particles start at rest, and a wall stops them.
 #
 # `delay`, `switching`, `traction` and `adaptive` each turn a part off. With all four off it is the plain particle swarm.
-# The paper's speed limit is `max_speed=4`; our default is 4% of each range, so that it suits any units.
+# The paper's speed limit is `max_speed=4`; our default is 4% of each range, so that it suits any units. The
+# [chapter](infection_tsdpso.ipynb) removes each part in turn, under both limits.
 #
 # ## Tuning an SVM with it
 #
@@ -101,3 +102,6 @@ round(auc(test.y, model.predict_proba(test.X)[:, 1]), 3)
 # best setting for a sample may not be the best for all rows, so up to four steps from it are then tried on everyone.
 # With few events that [can still fall short](../book/speed.md) of a search on all rows; raise `search_rows` there.
 # `TSDPSOSVC.literal()` takes no shortcut, and can run for hours on thousands of rows.
+#
+# By default the search stops after three moves with no gain, or 100 settings, usually before traction can start. For a
+# swarm that uses all its parts, give `patience=20` and `max_evaluations=None`, as the chapter's fair test does.

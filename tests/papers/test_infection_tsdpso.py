@@ -12,11 +12,10 @@ from sklearn.neural_network import MLPClassifier
 
 from fracturebook.data import Cohort
 from fracturebook.errors import InputError
-from fracturebook.evaluation import OutOfFold, cross_validate, make_folds
-from fracturebook.papers.infection_tsdpso import ages, arithmetic, claims, fair, optimisers, scores, significance
+from fracturebook.papers.infection_tsdpso import ages, optimisers, scores, significance, signs
 from fracturebook.papers.infection_tsdpso.estimators import FixedUpdates, RandomSearch
 from fracturebook.papers.infection_tsdpso.parameters import RowsOrProfile
-from fracturebook.papers.infection_tsdpso.protocol import Protocol, Run, both_readings, without_outliers
+from fracturebook.papers.infection_tsdpso.protocol import Protocol, Run, both_readings, shortened, without_outliers
 
 PROTOCOL = Protocol({"TSDPSO-SVM": LogisticRegression(), "Mine": GaussianNB()}, 0.2, 5, 22, seed=0)
 
@@ -102,33 +101,44 @@ def test_a_search_keeps_groups_whole():
     assert search.best_estimator_.n_samples_fit_ == 120
 
 
-def test_every_search_has_one_budget_and_an_added_model_joins(cohort):
-    tuned = fair.tuned_models(PROTOCOL, budget=2, search_rows=80, trees=3)
-    assert {tuned[name][-1].budget for name in fair.TUNED_RIVALS} == {tuned["TSDPSO-SVM"][-1].max_evaluations}
-    grouped = replace(cohort, groups=np.arange(160) // 2)
-    estimates = fair.table(fair.Trial(grouped, cross_validate(tuned, grouped, n_splits=2, n_repeats=1))).estimates
-    assert estimates.loc[("Mine", "AUC"), "ours"] > 0.8
-    assert estimates.loc[("Mine", "AUC difference"), "answer"]
+def test_side_experiments_shorten_copies_and_keep_an_added_model():
+    network = FixedUpdates(MLPClassifier(), 10_000)
+    short = shortened(replace(PROTOCOL, models={**PROTOCOL.models, "BP": network}), 80, 5).models
+    assert (short["BP"].updates, network.updates, short["TSDPSO-SVM"].max_evaluations) == (2000, 10_000, 5)
+    assert short["Mine"] is PROTOCOL.models["Mine"]
 
 
-@pytest.mark.parametrize(("ours", "rivals", "answer"), [(3, 1, "supported"), (1, 3, "not supported")])
-def test_the_claim_reads_the_lead_in_the_right_direction(ours, rivals, answer):
-    generator = np.random.default_rng(0)
-    y = np.arange(600) % 2
-    folds = make_folds(y)
-    strengths = {"TSDPSO-SVM": ours, "Mine": 9} | dict.fromkeys(fair.TUNED_RIVALS, rivals)
-    predictions = {
-        name: [generator.normal(0.6 * strength * y[test]) for _, test in folds] for name, strength in strengths.items()
-    }
-    trial = fair.Trial(Cohort("Clinic", pd.DataFrame(index=y), y), OutOfFold(y, folds, predictions, None))
-    assert claims.leads_in_auc(trial, [trial], arithmetic.counts()).answer == answer
-
-
-def test_a_lower_final_value_wins():
+def test_a_lower_final_value_wins_under_its_own_limit():
     runs = np.arange(20.0)[:, None]
     ends = {"TSDPSO": runs, "Higher": runs + 100, "Lower": runs - 100, "Level": runs}
-    record = optimisers.wins_and_losses({("centred", "Sphere", name): end for name, end in ends.items()})
-    assert record.to_numpy().tolist() == [[1, 0, 0], [0, 0, 1], [0, 1, 0]]
+    descents = {("slow", "centred", "Sphere", name): end for name, end in ends.items()}
+    descents |= {
+        ("fast", "centred", "Sphere", "TSDPSO"): runs - 200,
+        ("fast", "centred", "Sphere", "Lower"): runs - 100,
+    }
+    assert optimisers.wins_and_losses(descents).to_numpy().tolist() == [[1, 0, 0], [0, 0, 1], [0, 1, 0], [1, 0, 0]]
+
+
+def test_the_optimisers_run_under_both_limits_and_rest_on_our_assumptions():
+    descents = optimisers.race(runs=2, dimensions=2, iterations=2, seed=0)
+    slow, fast = (descents[limit, "centred", "Griewank", "TSDPSO"] for limit in optimisers.LIMITS)
+    np.testing.assert_array_equal(slow[:, 0], fast[:, 0])
+    assert (slow[:, -1] != fast[:, -1]).any()
+    assert optimisers.rivals_shown(descents).on.basis == "assumed"
+
+
+def test_a_tiny_final_value_keeps_its_digits():
+    (table,) = optimisers.final_values({("slow", "centred", "Sphere", "TSDPSO"): np.full((3, 2), 3.4e-7)}, "Ends")
+    assert f"{3.4e-7:.{table.scale('Sphere', 'TSDPSO').decimals}f}" == "0.00000034"
+
+
+def test_independent_signs_score_as_worked_by_hand():
+    missed = 0.5**3
+    assert signs.scores(0.5, 0, 0, seed=0) == pytest.approx(
+        {"Accuracy": 1 - missed / 2, "AUC": 1 - missed / 2}, abs=0.01
+    )
+    assert signs.scores(0.5, 0.05, 0, seed=0)["Accuracy"] == pytest.approx((1 - missed + 0.95**3) / 2, abs=0.01)
+    assert signs.scores(0.5, 0, 1, seed=0)["Accuracy"] == pytest.approx(0.75, abs=0.01)  # three copies of one sign
 
 
 def test_a_limit_on_rows_that_cannot_be_honoured_is_refused():

@@ -3,30 +3,44 @@ import pytest
 
 from fracturebook.papers.infection_tsdpso import rules
 
+LARGE = (0.06, 0.03, 0.09)
+SMALL = (0.01, 0.005, 0.015)
+NONE = (0.0, -0.01, 0.01)
+WIDE = (0.04, -0.02, 0.10)
 
-@pytest.mark.parametrize(
-    ("wins", "losses", "answer"),
-    [
-        ([7, 12], [0, 0], "supported"),
-        ([6, 12], [0, 0], "cannot tell"),
-        ([11, 12], [1, 0], "cannot tell"),
-        ([3, 12], [3, 0], "cannot tell"),
-        ([2, 12], [3, 0], "not supported"),
-    ],
-)
-def test_the_best_optimiser(wins, losses, answer):
-    assert rules.best_optimiser(pd.Series(wins), pd.Series(losses), 12) == answer
+
+def frame(leads):
+    return pd.DataFrame(leads, columns=["ours", "low", "high"])
 
 
 @pytest.mark.parametrize(
-    ("leads", "upper_limits", "best_rival", "answer"),
+    ("leads", "rivals_auc", "answer"),
     [
-        ([0.05, 0.10], [0.08, 0.13], 0.8, "supported"),
-        ([0.03, 0.10], [0.06, 0.13], 0.8, "cannot tell"),
-        ([0.01, 0.10], [0.04, 0.13], 0.8, "not supported"),
-        ([-0.08, 0.10], [-0.06, 0.13], 0.8, "not supported"),
-        ([0.01, 0.10], [0.02, 0.13], 0.97, "cannot tell"),
+        ([LARGE] * 4, 0.8, "supported"),
+        ([(0.04, 0.03, 0.045)] * 4, 0.7, "supported"),
+        ([LARGE, LARGE, LARGE, WIDE], 0.7, "cannot tell"),
+        ([LARGE, LARGE, LARGE, NONE], 0.8, "cannot tell"),
+        ([LARGE, LARGE, SMALL, NONE], 0.8, "not supported"),
+        ([NONE] * 4, 0.97, "cannot tell"),
     ],
 )
-def test_a_lead_in_auc(leads, upper_limits, best_rival, answer):
-    assert rules.leads_in_auc(pd.Series(leads), pd.Series(upper_limits), best_rival) == answer
+def test_a_lead_in_auc(leads, rivals_auc, answer):
+    assert rules.leads_in_auc(frame(leads), pd.Series([rivals_auc] * 4)) == answer
+
+
+@pytest.mark.parametrize(
+    ("leads", "answer"),
+    [
+        ([SMALL] * 4, "supported"),
+        ([WIDE] * 4, "cannot tell"),
+        ([SMALL, SMALL, SMALL, NONE], "cannot tell"),
+        ([LARGE, LARGE, NONE, NONE], "not supported"),
+    ],
+)
+def test_more_accurate(leads, answer):
+    assert rules.more_accurate(frame(leads)) == answer
+
+
+@pytest.mark.parametrize(("lead", "answer"), [(SMALL, "supported"), (WIDE, "cannot tell"), (NONE, "not supported")])
+def test_tuning_helps(lead, answer):
+    assert rules.tuning_helps(*lead[1:]) == answer

@@ -69,7 +69,7 @@ def on_real_people(results: pd.DataFrame, cohort: Cohort) -> list[Exhibit]:
     """The same analysis of another cohort, with only the AUC drawn."""
     if results.empty:
         return [NO_GROUPS]
-    return _shown("Real age groups, at the paper's settings, unweighted", results, ["AUC"], cohort)
+    return _shown("Real age groups, at the paper's settings", results, ["AUC"], cohort)
 
 
 def _shown(name: str, results: pd.DataFrame, drawn: list[str], cohort: Cohort) -> list[Exhibit]:

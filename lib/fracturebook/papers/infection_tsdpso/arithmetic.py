@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.stats import norm
 
 from fracturebook.data import Cohort, printed, published_table
+from fracturebook.papers import appraisal
 from fracturebook.papers.infection_tsdpso.protocol import beyond
 from fracturebook.papers.infection_tsdpso.simulator import AGES
 from fracturebook.report import ARITHMETIC, Table, point_values, through_rounding
@@ -69,6 +70,17 @@ def cleaning(cohort: Cohort) -> Table:
     estimates = point_values({row: {"Patients left": left} for row, left in survivors.items()})
     caption = "The paper says that it dropped every row with a value beyond one standard deviation."
     return Table("Cleaning at one SD", estimates, caption, cohort)
+
+
+def size() -> Table:
+    """The training set beside what a regression on all the features would need."""
+    given = published_table(CHAPTER, "Text")
+    training = given.loc["Training set"]
+    note = "The counts are the training set's, where half were infected by design."
+    features = int(given["Value"]["Features"])
+    return appraisal.size_beside_need(
+        int(training["Patients"]), int(training["In each class"]), features, (0.75, 0.9), note
+    )
 
 
 def _age_groups() -> pd.DataFrame:

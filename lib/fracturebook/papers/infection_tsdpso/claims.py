@@ -1,64 +1,101 @@
-"""The paper's three claims, each with the answer from its rule and the evidence."""
+"""The paper's claims that can be tested, each with the answer from its rule and the evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
-from fracturebook.data.landscapes import LANDSCAPES
-from fracturebook.papers.infection_tsdpso import arithmetic, fair, optimisers, rules
+from fracturebook.evaluation.answers import people_needed
+from fracturebook.papers.infection_tsdpso import leads, rules
+from fracturebook.papers.infection_tsdpso.fair import Trial
 from fracturebook.report import Claim, Table
-from fracturebook.report.verdicts import CANNOT_TELL
+from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, across_seeds
+
+FINDINGS = {
+    SUPPORTED: "On real patients with infection after surgery, it led the paper's four rivals by as much as claimed",
+    NOT_SUPPORTED: "On real patients with infection after surgery, it fell short of the claimed lead over its rivals",
+    CANNOT_TELL: "This run could not tell whether it leads its rivals on real patients with infection after surgery",
+}
+BEYOND_US = "its accuracy after a fracture cannot be checked, and its inputs include the signs that confirm infection"
 
 
-def best_optimiser(record: pd.DataFrame) -> Claim:
-    """From `optimisers.wins_and_losses`."""
-    totals = record.groupby("rival").sum().loc[list(optimisers.RIVALS)]
-    wins = totals[optimisers.WINS]
-    losses = totals[optimisers.LOSSES]
-    contests = 2 * len(LANDSCAPES)
-    tally = "; ".join(f"{name} {wins[name]}–{losses[name]}" for name in totals.index)
+@dataclass(frozen=True)
+class Evidence:
+    """The fair test at each seed. It `decides` only at full size, and on patients with infection after surgery."""
+
+    trials: Sequence[Trial]
+    decides: bool
+
+    def answers(self, rule: Callable[[Trial], str]) -> list[str]:
+        return [rule(trial) if self.decides else CANNOT_TELL for trial in self.trials]
+
+
+def leads_in_auc(evidence: Evidence, as_published: Table) -> Claim:
+    """The paper's main claim."""
+    trial = evidence.trials[0]
+    answers = evidence.answers(lambda each: rules.leads_in_auc(each.auc_leads(), each.aucs()))
+    claimed = rules.CLAIMED_LEAD * trial.aucs()
     return Claim(
-        "Its new optimiser, TSDPSO, is the best on six test functions",
-        rules.best_optimiser(wins, losses, contests),
-        rules.BEST_OPTIMISER,
-        f"Wins to losses in {contests} contests, with its missing settings assumed: {tally}.",
-        optimisers.RECORD,
-        optimisers.ON_FUNCTIONS,
-    )
-
-
-def leads_in_auc(real: fair.Trial, further: Sequence[fair.Trial], as_published: Table) -> Claim:
-    """`real` decides, and the `further` trials illustrate."""
-    gaps = fair.gaps(real).droplevel("measure")
-    leads = -gaps["ours"]
-    best_rival_auc = max(real.result.by_fold(name, "AUC").mean() for name in gaps.index)
-    answers = "; ".join(f"{name}, {answer}" for name, answer in gaps["answer"].items())
-    elsewhere = max(-fair.gaps(trial)["ours"].max() for trial in further)
-    where = "our simulations" if further[0].cohort.basis == "assumed" else "your file"
-    evidence = (
-        f"With equal tuning, on public data, its lead runs from {leads.min():+.3f} ({leads.idxmin()}) to "
-        f"{leads.max():+.3f} ({leads.idxmax()}). Each rival against it: {answers}. Its lead over the best rival is at "
-        f"most {elsewhere:+.3f} on {where}. None of these are the paper's patients."
-    )
-    return Claim(
-        "TSDPSO-SVM leads the other models by at least 5% in AUC",
-        rules.leads_in_auc(leads, -gaps["low"], best_rival_auc),
+        "Its new model recognises infection at least 5% better than four standard ones",
+        answers[0],
         rules.LEADS_IN_AUC,
-        evidence,
-        fair.table_name(real),
-        real.cohort,
+        f"Its lead in AUC {_span(trial.auc_leads())}. The claim needs {claimed.min():.3f} to {claimed.max():.3f}. "
+        "This judges the method, not the result on the authors' patients.",
+        leads.AGAINST_THEIRS,
+        trial.cohort,
         [as_published],
+        _to_settle(evidence, trial.auc_leads()),
+        answers[1:],
+        f"{FINDINGS[across_seeds(answers)[0]]}; {BEYOND_US}.",
     )
 
 
-def accurate_at_every_age() -> Claim:
-    """No result of ours bears on it."""
+def more_accurate(evidence: Evidence, as_published: Table) -> Claim:
+    """The ranking that the paper argues from its χ² tests."""
+    trial = evidence.trials[0]
+    answers = evidence.answers(lambda each: rules.more_accurate(each.accuracy_leads()))
     return Claim(
-        "It is over 95% accurate in every age group",
-        CANNOT_TELL,
-        rules.ACCURATE_AT_EVERY_AGE,
-        "The patients are private and our copy lacks the tables. Some of the paper's counts and settings disagree with "
-        "one another.",
-        arithmetic.COUNTS,
-        "assumed",
+        "It is right more often than each of the four",
+        answers[0],
+        rules.MORE_ACCURATE,
+        f"Its lead in accuracy {_span(trial.accuracy_leads())}.",
+        leads.AGAINST_THEIRS,
+        trial.cohort,
+        [as_published],
+        _to_settle(evidence, trial.accuracy_leads()),
+        answers[1:],
     )
+
+
+def tuning_helps(evidence: Evidence, as_published: Table) -> Claim:
+    """The paper's second research question."""
+    trial = evidence.trials[0]
+    answers = evidence.answers(lambda each: rules.tuning_helps(*each.auc_leads(["SVM"]).loc["SVM", ["low", "high"]]))
+    over_svm = trial.auc_leads(["SVM"])
+    lead = over_svm.iloc[0]
+    return Claim(
+        "Tuning by the swarm improves the SVM",
+        answers[0],
+        rules.TUNING_HELPS,
+        f"Its lead in AUC is {lead['ours']:+.3f} ({lead['low']:+.3f} to {lead['high']:+.3f}).",
+        leads.AGAINST_THEIRS,
+        trial.cohort,
+        [as_published],
+        _to_settle(evidence, over_svm),
+        answers[1:],
+    )
+
+
+def _span(found: pd.DataFrame) -> str:
+    lead = found["ours"]
+    return f"runs from {lead.min():+.3f} over {lead.idxmin()} to {lead.max():+.3f} over {lead.idxmax()}"
+
+
+def _to_settle(evidence: Evidence, found: pd.DataFrame) -> str:
+    if not evidence.decides:
+        return "The standard profile, with the postoperative cohort downloaded."
+    people = len(evidence.trials[0].cohort.y)
+    needed = people_needed(people, found["detectable"].max())
+    if needed <= people:
+        return "The authors' records, or a larger cohort: the lead here lies close to the rule's limit."
+    return f"The authors' records, or about {needed:,} patients like these, who would show a lead of 0.02."

@@ -110,14 +110,3 @@ class RandomSearch(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.best_estimator_.predict(X)
-
-
-class UnitSpread(TransformerMixin, BaseEstimator):
-    """Divide all columns by one number, so that their variances sum to 1. One range of gamma then suits any cohort."""
-
-    def fit(self, X: np.ndarray, y: Any = None) -> Self:
-        self.spread_ = np.sqrt(X.var(axis=0).sum()) or 1.0
-        return self
-
-    def transform(self, X: np.ndarray) -> np.ndarray:
-        return X / self.spread_

@@ -1,6 +1,10 @@
-"""The paper's Fig. 2: TSDPSO against other optimisers, and against itself with a part removed."""
+"""Findings of ours on the paper's six test functions: TSDPSO with a part removed, and against other optimisers.
+
+The dimensions, the bounds, the rivals and some of the swarm's settings are ours, so none of this judges a claim.
+"""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,16 +17,32 @@ from statsmodels.stats.multitest import multipletests
 
 from fracturebook.data.landscapes import LANDSCAPES
 from fracturebook.models import tsdpso
-from fracturebook.report import Exhibit, Picture, Source, Table, figures, point_values
+from fracturebook.report import Exhibit, Picture, Source, Table, figures, point_values, scales
 
-ON_FUNCTIONS = Source("own-data", "test functions")
-RECORD = "Wins and losses"
-WINS = "TSDPSO wins"
-LOSSES = "TSDPSO loses"
+ON_FUNCTIONS = Source("assumed", "test functions, with our settings")
+TSDPSO = "TSDPSO"
+EVOLUTION = "Differential evolution"
+WINS = "TSDPSO better"
+LEVEL = "No clear difference"
+LOSSES = "TSDPSO worse"
 GUESSES = 20
 FLOOR = 1e-8  # so that a log scale can show a result
+LIMITS = {"speed limit 4": 4, "speed limit 4% of the range": None}  # the paper's, and the library's default
+PLACES = ("centred", "moved")
+PLAIN = {"delay": False, "switching": False, "traction": False, "adaptive": False}
+# Each swarm is the settings in which it differs from TSDPSO.
+ABLATIONS: dict[str, dict[str, Any]] = {
+    "No delay": {"delay": False},
+    "No switching": {"switching": False},
+    "No traction": {"traction": False},
+}
+RIVALS: dict[str, dict[str, Any]] = {
+    "TSDPSO, long delays": {"max_delay": None},
+    "Plain PSO": PLAIN,
+    "Constriction PSO": PLAIN | {"inertia": 0.7298, "acceleration": 1.49618},
+}
 Optimiser = Callable[..., OptimizeResult]
-Descents = Mapping[tuple[str, str, str], np.ndarray]  # by place, function and optimiser: runs by iterations
+Descents = Mapping[tuple[str, str, str, str], np.ndarray]  # by limit, place, function and optimiser: runs by iterations
 
 
 def evolve(
@@ -44,29 +64,41 @@ def evolve(
     return OptimizeResult(history=np.minimum.accumulate(padded))
 
 
-_swarm = partial(tsdpso, max_speed=4)
-_plain = partial(_swarm, delay=False, switching=False, traction=False, adaptive=False)
-RIVALS: dict[str, Optimiser] = {
-    "Plain PSO": _plain,
-    "Constriction PSO": partial(_plain, inertia=0.7298, acceleration=1.49618),
-    "Differential evolution": evolve,
-}
-OPTIMISERS: dict[str, Optimiser] = {"TSDPSO": _swarm, "TSDPSO, long delays": partial(_swarm, max_delay=None), **RIVALS}
-ABLATIONS: dict[str, Optimiser] = {
-    "No delay": partial(_swarm, delay=False),
-    "No switching": partial(_swarm, switching=False),
-    "No traction": partial(_swarm, traction=False),
-}
+def remove_parts(runs: int, dimensions: int, iterations: int, seed: int) -> Descents:
+    """Run TSDPSO whole and without each of its three parts, under both speed limits."""
+    seeds = np.random.SeedSequence(seed).generate_state(runs)
+    return _all_descents(_swarms(ABLATIONS), ["centred"], dimensions, iterations, seeds)
 
 
 def race(runs: int, dimensions: int, iterations: int, seed: int) -> Descents:
-    """Run every optimiser on every function, with its minimum at the centre and then moved."""
+    """Run TSDPSO and our rivals under both speed limits, with each minimum at the centre and then moved."""
     seeds = np.random.SeedSequence(seed).generate_state(runs)
+    swarms = _all_descents(_swarms(RIVALS), list(PLACES), dimensions, iterations, seeds)
+    evolved = _all_descents({("", EVOLUTION): evolve}, list(PLACES), dimensions, iterations, seeds)
+    # It has no speed, so the same runs serve both limits.
+    return swarms | {(limit, *key[1:]): histories for limit in LIMITS for key, histories in evolved.items()}
+
+
+def _swarms(variants: Mapping[str, Mapping[str, Any]]) -> dict[tuple[str, str], Optimiser]:
+    return {
+        (limit, name): partial(tsdpso, max_speed=speed, **settings)
+        for limit, speed in LIMITS.items()
+        for name, settings in {TSDPSO: {}, **variants}.items()
+    }
+
+
+def _all_descents(
+    optimisers: Mapping[tuple[str, str], Optimiser],
+    places: list[str],
+    dimensions: int,
+    iterations: int,
+    seeds: np.ndarray,
+) -> dict[tuple[str, str, str, str], np.ndarray]:
     tasks = {
-        (place, landscape, name): delayed(_descend)(optimiser, landscape, place, dimensions, iterations, seeds)
-        for place, contenders in {"centred": OPTIMISERS | ABLATIONS, "moved": OPTIMISERS}.items()
+        (limit, place, landscape, name): delayed(_descend)(optimiser, landscape, place, dimensions, iterations, seeds)
+        for (limit, name), optimiser in optimisers.items()
+        for place in places
         for landscape in LANDSCAPES
-        for name, optimiser in contenders.items()
     }
     return dict(zip(tasks, Parallel(-1)(tasks.values()), strict=True))
 
@@ -89,64 +121,77 @@ def _shifted(function: Callable[[np.ndarray], np.ndarray], centre: np.ndarray, p
     return function(points - centre)
 
 
+def wins_and_losses(descents: Descents) -> pd.DataFrame:
+    """For each (limit, place, rival), on how many functions TSDPSO ends clearly lower, or clearly higher."""
+    lines = []
+    for (limit, place, landscape, rival), runs in descents.items():
+        if rival != TSDPSO:
+            theirs = runs[:, -1]
+            ours = descents[limit, place, landscape, TSDPSO][:, -1]
+            lines.append((limit, place, rival, np.median(theirs) < np.median(ours), mannwhitneyu(theirs, ours).pvalue))
+    duels = pd.DataFrame(lines, columns=["limit", "place", "rival", "lost", "p"]).set_index(["limit", "place", "rival"])
+    clear = duels["p"].fillna(1).groupby("limit").transform(lambda p: multipletests(p, method="holm")[1]) < 0.05
+    outcomes = pd.DataFrame({WINS: clear & ~duels["lost"], LEVEL: ~clear, LOSSES: clear & duels["lost"]})
+    return outcomes.groupby(["limit", "place", "rival"], sort=False).sum()
+
+
+def parts_shown(descents: Descents) -> list[Exhibit]:
+    """From `remove_parts`: what each part is worth."""
+    record = wins_and_losses(descents).droplevel("place")
+    totals = record.sum()
+    return [
+        replace(_record("TSDPSO against itself, less one part", record, descents), folded=True),
+        f"Removing a part made no clear difference in {totals[LEVEL]} of {totals.sum()} contests, harmed in "
+        f"{totals[WINS]} and helped in {totals[LOSSES]}. A small effect could be missed, and the authors' own settings "
+        "might do better.",
+    ]
+
+
+def rivals_shown(descents: Descents) -> Table:
+    """From `race`: the wins and losses."""
+    return _record("TSDPSO against optimisers of ours", wins_and_losses(descents), descents)
+
+
+def _record(name: str, record: pd.DataFrame, descents: Descents) -> Table:
+    rows = [", ".join(reversed(labels)) for labels in record.index]
+    caption = (
+        f"Counts of the six functions, from {_runs(descents)} runs each, by Mann-Whitney tests with Holm's correction."
+    )
+    return Table(name, point_values(record.set_axis(rows)), caption, ON_FUNCTIONS)
+
+
 def figure_2(descents: Descents) -> Picture:
-    """Each optimiser's best value so far, on the centred functions."""
+    """Each optimiser's best value so far, on the centred functions and at the paper's speed limit."""
+    limit = next(iter(LIMITS))
     panels = []
     for landscape in LANDSCAPES:
-        low, median, high = (_quantile(descents, landscape, level) for level in (0.25, 0.5, 0.75))
+        histories = {key[3]: runs for key, runs in descents.items() if key[:3] == (limit, "centred", landscape)}
+        low, median, high = (_quantile(histories, level) for level in (0.25, 0.5, 0.75))
         panels.append(figures.lines(median, landscape, "Iteration", "Lowest value", (low, high), yscale="log"))
-    runs = len(next(iter(descents.values())))
-    return Picture(
-        "Fig. 2", panels, f"Medians of {runs} runs, with the middle half shaded. Lower is better.", ON_FUNCTIONS
-    )
+    caption = f"Medians of {_runs(descents)} runs at {limit}, with the middle half shaded. Lower is better."
+    return Picture("Our Fig. 2", panels, caption, ON_FUNCTIONS)
 
 
-def _quantile(descents: Descents, landscape: str, level: float) -> pd.DataFrame:
-    table = pd.DataFrame(
-        {name: np.quantile(descents["centred", landscape, name], level, axis=0) for name in OPTIMISERS}
-    )
+def _quantile(histories: Mapping[str, np.ndarray], level: float) -> pd.DataFrame:
+    table = pd.DataFrame({name: np.quantile(runs, level, axis=0) for name, runs in histories.items()})
     return table.iloc[:: max(len(table) // 50, 1)]
 
 
-def final_values(descents: Descents) -> list[Table]:
-    """The median of where each optimiser ended."""
-    sections = {
-        "centred": ("centred", list(OPTIMISERS)),
-        "moved": ("moved", list(OPTIMISERS)),
-        "one part removed": ("centred", ["TSDPSO", *ABLATIONS]),
-    }
+def final_values(descents: Descents, title: str) -> list[Table]:
+    """The median of where each optimiser ended, in a table for each limit and place."""
+    medians = pd.Series({key: np.median(runs[:, -1]) for key, runs in descents.items()})
+    caption = f"The median final value. Anything below {FLOOR:.8f} counts as that."
     tables = []
-    for title, (place, names) in sections.items():
-        medians = {
-            landscape: {name: np.median(descents[place, landscape, name][:, -1]) for name in names}
-            for landscape in LANDSCAPES
+    for (limit, place), part in medians.groupby(level=[0, 1], sort=False):
+        values = part.droplevel([0, 1])
+        # Two digits of a tiny value, which would otherwise be printed as zero.
+        tiny = {
+            key: scales.Scale(0, decimals=1 - int(np.floor(np.log10(low)))) for key, low in values.items() if low < 1
         }
-        tables.append(Table(f"Optimisers, {title}", point_values(medians), "The median final value.", ON_FUNCTIONS))
+        estimates = point_values(values.unstack(sort=False))
+        tables.append(Table(f"{title}, {place}, {limit}", estimates, caption, ON_FUNCTIONS, scales=tiny, folded=True))
     return tables
 
 
-def wins_and_losses(descents: Descents) -> pd.DataFrame:
-    """For each (rival, place), on how many functions TSDPSO ends clearly lower, or clearly higher."""
-    lines = []
-    for (place, landscape, rival), runs in descents.items():
-        if rival != "TSDPSO":
-            theirs = runs[:, -1]
-            ours = descents[place, landscape, "TSDPSO"][:, -1]
-            lines.append((rival, place, np.median(theirs) < np.median(ours), mannwhitneyu(theirs, ours).pvalue))
-    duels = pd.DataFrame(lines, columns=["rival", "place", "lost", "p"])
-    clear = multipletests(duels["p"].fillna(1), method="holm")[1] < 0.05
-    outcomes = pd.DataFrame(
-        {WINS: clear & ~duels["lost"], "No clear difference": ~clear, LOSSES: clear & duels["lost"]}
-    )
-    return outcomes.groupby([duels["rival"], duels["place"]], sort=False).sum()
-
-
-def record_shown(record: pd.DataFrame) -> list[Exhibit]:
-    """The table of wins and losses, and what it says of the swarm's three parts."""
-    estimates = point_values(record.set_axis(record.index.map(", ".join)))
-    helped = "; ".join(f"{name.lower()}, {record.loc[(name, 'centred'), LOSSES]}" for name in ABLATIONS)
-    return [
-        Table(RECORD, estimates, "Of six functions, by Mann-Whitney tests with Holm's correction.", ON_FUNCTIONS),
-        f"Removing a part makes the swarm clearly better on this many of the six functions: {helped}. The swarm's "
-        "settings are partly our assumption, so the authors' own settings might do better.",
-    ]
+def _runs(descents: Descents) -> int:
+    return len(next(iter(descents.values())))

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.parallel import Parallel, delayed
 
@@ -14,11 +14,14 @@ from fracturebook.cohort.loading import UserCohort
 from fracturebook.data import Cohort
 from fracturebook.errors import InputError
 from fracturebook.evaluation import fit_for_risk, prepared
-from fracturebook.papers.infection_tsdpso.estimators import Components
+from fracturebook.models import TSDPSOSVC
+from fracturebook.papers.infection_tsdpso.estimators import INNER_FOLDS, Components, FixedUpdates
 from fracturebook.papers.infection_tsdpso.simulator import simulate
 
 TSDPSO_SVM = "TSDPSO-SVM"
 PAPERS_RIVALS = ("RF", "BP", "SVM", "XGBoost")
+PAPERS_MODELS = (*PAPERS_RIVALS, TSDPSO_SVM)
+SIDE_UPDATES = 2000
 Reading = Literal["components", "features"]
 
 
@@ -77,6 +80,25 @@ class Protocol:
         heaviest = np.argsort(-(pca.explained_variance_ @ pca.components_**2))[: self.width]
         kept = [column for column in heaviest if names[column] not in self.without]
         return X_train[:, kept], X_test[:, kept]
+
+
+def shortened(protocol: Protocol, search_rows: int, evaluations: int) -> Protocol:
+    """The protocol for side experiments, with a shorter search and a network that trains for less long."""
+    swarm = TSDPSOSVC(
+        class_weight=None,
+        cv=INNER_FOLDS,
+        search_rows=search_rows or None,
+        max_evaluations=evaluations,
+        n_refinements=0,
+        n_jobs=1,
+        random_state=protocol.seed,
+    )
+    networks = {
+        name: clone(model).set_params(updates=min(model.updates, SIDE_UPDATES))
+        for name, model in protocol.models.items()
+        if isinstance(model, FixedUpdates)
+    }
+    return replace(protocol, models={**protocol.models, **networks, TSDPSO_SVM: swarm})
 
 
 def risks(fitted: Mapping[str, BaseEstimator], X: np.ndarray) -> pd.DataFrame:

@@ -1,33 +1,48 @@
-"""The rules that decide the paper's claims, each with its wording."""
+"""The rules that decide the paper's claims, each with its wording. A lead is TSDPSO-SVM's value less a rival's."""
 
 import pandas as pd
 
+from fracturebook.evaluation.answers import USEFUL_GAIN
 from fracturebook.report import judge
 
-CLAIMED_LEAD = 0.05
-
-BEST_OPTIMISER = (
-    "Supported if TSDPSO loses to no rival on any function, centred or moved, and beats each on most. Not supported if "
-    "some rival beats it more often than it beats that rival."
-)
-
-
-def best_optimiser(wins: pd.Series, losses: pd.Series, contests: int) -> str:
-    """`wins` and `losses` are TSDPSO's against each rival, in so many `contests` with each."""
-    return judge(not losses.any() and bool((wins > contests / 2).all()), bool((losses > wins).any()))
-
+CLAIMED_LEAD = 0.05  # of the rival's AUC
+SHORTFALLS_THAT_REFUTE = 2  # the paper twice speaks of three of its four rivals, so one shortfall is allowed
 
 LEADS_IN_AUC = (
-    "We read 5% as 0.05. Supported if TSDPSO-SVM leads every tuned rival by that much on the real cohort. Not "
-    "supported if the interval for its lead over some rival stops short of that, while the best rival leaves room "
-    "for it under an AUC of 1. This judges the method in general; on the paper's own patients, we cannot tell."
+    "We take 5% of the rival's AUC, which asks less than 0.05. Supported if it leads all four by that much, with "
+    "intervals above zero. Not supported if two or more intervals stop short of it: the paper says “the other three”, "
+    "so we allow one."
 )
 
 
-def leads_in_auc(leads: pd.Series, upper_limits: pd.Series, best_rival_auc: float) -> str:
-    """`leads` are TSDPSO-SVM's over each rival, and `upper_limits` the tops of their intervals."""
-    has_room = best_rival_auc < 1 - CLAIMED_LEAD
-    return judge(bool(leads.min() >= CLAIMED_LEAD), bool(upper_limits.min() < CLAIMED_LEAD) and has_room)
+def leads_in_auc(leads: pd.DataFrame, rivals_auc: pd.Series) -> str:
+    """`leads` has `ours`, `low` and `high` for each rival."""
+    claimed = CLAIMED_LEAD * rivals_auc
+    has_room = rivals_auc + claimed < 1  # a lead that no model could reach is no evidence against this one
+    reached = (leads["ours"] >= claimed) & (leads["low"] > 0)
+    short = (leads["high"] < claimed) & has_room
+    return judge(bool(reached.all()), bool(short.sum() >= SHORTFALLS_THAT_REFUTE))
 
 
-ACCURATE_AT_EVERY_AGE = "Only the paper's patients or its tables could decide this, or its finding that age matters."
+MORE_ACCURATE = (
+    "Supported if all four intervals for its lead lie above zero. Not supported if two or more show no lead and rule "
+    f"out one of {USEFUL_GAIN}."
+)
+
+
+def more_accurate(leads: pd.DataFrame) -> str:
+    """`leads` has `low` and `high` for each rival."""
+    ahead = leads["low"] > 0
+    short = ~ahead & (leads["high"] < USEFUL_GAIN)
+    return judge(bool(ahead.all()), bool(short.sum() >= SHORTFALLS_THAT_REFUTE))
+
+
+TUNING_HELPS = (
+    "Supported if the interval for its lead in AUC over the plain SVM lies above zero. Otherwise, not supported if it "
+    f"rules out {USEFUL_GAIN}."
+)
+
+
+def tuning_helps(low: float, high: float) -> str:
+    """From the interval for the lead over the plain SVM."""
+    return judge(low > 0, low <= 0 and high < USEFUL_GAIN)

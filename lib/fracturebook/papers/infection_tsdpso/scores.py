@@ -1,6 +1,7 @@
 """The paper's measures on a run, as its tables and its Fig. 4."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from fracturebook.papers.infection_tsdpso.protocol import PAPERS_RIVALS, TSDPSO_
 from fracturebook.report import Exhibit, Picture, Table, figures, over_repeats, point_values, scales
 
 LEAD = f"{TSDPSO_SVM}'s lead"
+MAIN_MEASURES = ["Accuracy", "AUC"]
 Scales = dict[str | tuple[str, str], scales.Scale]
 SHARES: Scales = dict.fromkeys(["Specificity", "FPR", "Precision", "F1", "Training accuracy"], scales.SHARE)
 
@@ -50,20 +52,30 @@ def with_lead(run: Run) -> pd.DataFrame:
     return table
 
 
-def performance(runs: Mapping[Reading, Sequence[Run]], reading: Reading, width: int, cohort: Cohort) -> Table:
-    """One reading's test measures over the repeats, beside the bounds in the paper's text."""
-    table = pd.concat(dict(enumerate(map(with_lead, runs[reading]))), names=["repeat", "row"])
-    gloss = "" if reading == "components" else ": features"
-    # Under a rival's bare name the text gives χ² tests. Its scores are in the table that our copy lacks.
-    published_rows = {f"{name}{gloss}": f"{name}, in Table 2" for name in PAPERS_RIVALS}
-    published_rows |= {f"{name}{gloss}": name for name in (TSDPSO_SVM, LEAD)}
+def performance(runs: Mapping[Reading, Sequence[Run]], width: int, cohort: Cohort) -> tuple[Table, list[Table]]:
+    """The test measures over the repeats: the main ones on components, and then all the others."""
+    on_components = _over_repeats(runs["components"], "")
+    is_main = on_components.index.isin(MAIN_MEASURES, level="measure")
+    main = _table(f"{width} components", on_components[is_main], "", cohort)
+    return replace(main, pictured=["AUC"]), [
+        _table(f"{width} components, other measures", on_components[~is_main], "", cohort),
+        _table(f"{width} features", _over_repeats(runs["features"], ": features"), ": features", cohort),
+    ]
+
+
+def _over_repeats(runs: Sequence[Run], gloss: str) -> pd.DataFrame:
+    table = pd.concat(dict(enumerate(map(with_lead, runs))), names=["repeat", "row"])
+    return over_repeats(table.rename(lambda row: f"{row}{gloss}", level="row"))
+
+
+def _table(name: str, estimates: pd.DataFrame, gloss: str, cohort: Cohort) -> Table:
     return Table(
-        f"{width} {reading}",
-        over_repeats(table.rename(lambda row: f"{row}{gloss}", level="row")),
-        "The test set. Our copy lacks Table 2; the text gives only these bounds.",
+        name,
+        estimates,
+        "The test set. Our copy lacks Table 2; the paper's text gives only lower bounds.",
         cohort,
         published_as="Text",
-        published_rows=published_rows,
+        published_rows={f"{row}{gloss}": row for row in (TSDPSO_SVM, LEAD)},
         scales={**SHARES, (f"{LEAD}{gloss}", "AUC"): scales.Scale(-1, 1)},
     )
 

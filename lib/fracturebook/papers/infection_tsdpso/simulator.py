@@ -39,7 +39,7 @@ def simulate(seed: int, separation: float, traits: int = 10, spread: float = 1.3
             people[f"{family} {number}"] = np.exp(sign / 4) if measured else found
     order = generator.permutation(len(y))
     X = pd.DataFrame(people, dtype=float).iloc[order].reset_index(drop=True)
-    return Cohort(f"Patients at separation {separation:g}", X, y[order], "assumed", sampled_on_outcome=True)
+    return Cohort("Simulated patients", X, y[order], "assumed", sampled_on_outcome=True)
 
 
 def age_groups(age: pd.Series) -> pd.Series:

@@ -1,0 +1,56 @@
+"""The chapter's first screen."""
+
+import pandas as pd
+
+from fracturebook.data import published_table
+from fracturebook.papers.infection_tsdpso import rules
+from fracturebook.papers.infection_tsdpso.claims import Evidence
+from fracturebook.papers.infection_tsdpso.protocol import PAPERS_RIVALS, TSDPSO_SVM
+from fracturebook.report import Summary
+from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, across_seeds
+
+OUTCOMES = {
+    SUPPORTED: "The claimed lead appeared.",
+    NOT_SUPPORTED: "The claimed lead did not appear.",
+    CANNOT_TELL: "That does not settle the claimed lead.",
+}
+
+
+def summary(evidence: Evidence) -> Summary:
+    """In counts from the first round of folds, in which everyone is tested once."""
+    sizes = published_table("infection_tsdpso", "Text").loc["All ages"]
+    found = "This run is too small, or lacks the surgical patients, so it judges nothing."
+    how_sure = "Not at all. Download the data and run the standard profile."
+    if evidence.decides:
+        answer, _ = across_seeds(evidence.answers(lambda each: rules.leads_in_auc(each.auc_leads(), each.aucs())))
+        found = f"{_counts(evidence)} {OUTCOMES[answer]}"
+        how_sure = (
+            "These were operations of any kind, with only five predictors. They test the method, and cannot confirm "
+            "or refute its accuracy after a fracture."
+        )
+    return Summary(
+        f"{sizes['Cases']:,.0f} with infection after a long-bone fracture and {sizes['Controls']:,.0f} without, at one "
+        "Nanjing hospital. Their records are private.",
+        "A new computer model recognises infection at least 5% better than four standard ones.",
+        found,
+        how_sure,
+        "The paper's model is told about pus, a sinus and cultured bacteria, so it may only repeat the diagnosis.",
+    )
+
+
+def _counts(evidence: Evidence) -> str:
+    trial = evidence.trials[0]
+    flags = trial.flags().risks.astype(int)
+    y = trial.result.y
+    caught = flags[y == 1].sum()
+    alarms = flags[y == 0].sum()
+    return (
+        f"Among {len(y):,} other surgical patients, the method flagged {caught[TSDPSO_SVM]:,} of {y.sum():,} "
+        f"infections, with {alarms[TSDPSO_SVM]:,} false alarms. The four flagged {_among_rivals(caught)}, with "
+        f"{_among_rivals(alarms)}."
+    )
+
+
+def _among_rivals(counts: pd.Series) -> str:
+    rivals = counts[list(PAPERS_RIVALS)]
+    return f"{rivals.min():,} to {rivals.max():,}"
