@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from fracturebook.cohort.loading import UserCohort
 from fracturebook.data import Cohort
 from fracturebook.errors import InputError
-from fracturebook.evaluation import cross_validate
+from fracturebook.evaluation import cross_validate, prepared
 from fracturebook.models import ConditionalLogisticRegression
 from fracturebook.papers.matched_ann import arithmetic, cohorts, exercises, fair, protocol, screen, simulator, studies
 from fracturebook.papers.matched_ann.screen import CutAndScreen
@@ -101,3 +101,10 @@ def test_settings_that_cannot_apply_are_refused():
         cohorts.check_settings(yours, 10, {"missing_scans": None, "exposure": 0.3}, "selected")
     with pytest.raises(InputError, match="`variables`"):
         cohorts.check_settings(yours, 10, {}, "named")
+
+
+def test_a_level_that_only_the_test_fold_has_counts_as_the_reference():
+    pairs = pairs_of(scan=pd.Categorical([1, 0] * 6 + [0, 1] * 2 + [2, 0]))
+    splits = [(np.arange(16), np.array([16, 17]))]
+    risks = protocol.predict_folds({"CLR": CLR, "Mine": prepared(GaussianNB())}, pairs.X, pairs, splits, seed=0)[0]
+    assert list(risks.loc[16]) == pytest.approx(list(risks.loc[17]))

@@ -1,5 +1,6 @@
 """The paper's own protocol: fit on nine folds, score on those and on the tenth, and compare by Wilcoxon's test."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -42,7 +43,9 @@ def predict_folds(models: Models, X: pd.DataFrame, cohort: Cohort, splits: Seque
 def _risks(model: BaseEstimator, X: pd.DataFrame, cohort: Cohort, train: np.ndarray, seed: int) -> np.ndarray:
     if not is_conditional(model):
         groups = None if cohort.groups is None else cohort.groups[train]
-        return fit_for_risk(model, X.iloc[train], cohort.y[train], groups, seed).predict_proba(X)[:, 1]
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
+            return fit_for_risk(model, X.iloc[train], cohort.y[train], groups, seed).predict_proba(X)[:, 1]
     indicators = pd.get_dummies(X, drop_first=True)
     fitted = fit_for_risk(model, indicators.iloc[train], cohort.y[train], sets_of(cohort)[train], seed)
     # It gives only a score, and calibration needs probabilities.
