@@ -263,3 +263,10 @@ def test_an_older_second_cohort_is_accepted_and_its_own_codes_are_not(validate, 
 
 def test_repeated_patients_in_a_second_cohort_are_grouped(validate, people):
     assert len(set(validate(people.assign(patient=np.arange(600) // 3)).groups)) == 100
+
+
+def test_an_identifier_made_a_predictor_in_the_table_stays_a_number(read, people, tmp_path):
+    table = people.assign(id=np.arange(600))
+    edited = as_table(read(table).columns).replace("identifier", "predictor")
+    edited.to_csv(tmp_path / "columns.csv", index=False)
+    assert read(table, columns=tmp_path / "columns.csv").X["id"].tolist() == list(range(600))

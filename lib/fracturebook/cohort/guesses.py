@@ -127,7 +127,7 @@ class Guesses:
 
     def _type(self, values: pd.Series, y: np.ndarray, role: str) -> str:
         name = str(values.name)
-        if role in (*LABELS_ONLY, "outcome"):
+        if role == "outcome":
             return "category"
         if not self._holds_measurements(values):
             if role == "predictor" and name in self.file.faults:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from fracturebook.cohort import contents
 from fracturebook.cohort.columns import Column
+from fracturebook.cohort.guesses import LABELS_ONLY
 from fracturebook.cohort.loading import SMALLEST_COUNT, UserCohort, counted
 from fracturebook.metrics import auc
 
@@ -30,7 +31,7 @@ def columns_shown(cohort: UserCohort) -> pd.DataFrame:
 def _range(values: pd.Series, line: Column) -> str:
     counts = values.value_counts()
     measured = line.type == "number" and contents.is_numeric(values) and not contents.holds_dates(values)
-    if measured and values.count() >= SMALLEST_COUNT:
+    if measured and line.role not in LABELS_ONLY and values.count() >= SMALLEST_COUNT:
         return f"{values.min():.6g} to {values.max():.6g}"
     if line.role in ("predictor", "outcome") and 0 < len(counts) <= MOST_NAMED_LEVELS:
         common = sorted(contents.as_text(level) for level in counts.index[counts >= SMALLEST_COUNT])
