@@ -19,10 +19,13 @@ def suspected_codes(values: pd.Series) -> tuple[str, ...]:
     if not is_numeric(values):
         return ()
     counts = values.value_counts().sort_index()
+    # Try the most codes first: 888 stands apart from the real values only once 999 is set aside too.
     for found in range(min(2 * MOST_CODES, len(counts) - 2), 0, -1):
         for below in range(max(found - MOST_CODES, 0), min(found, MOST_CODES) + 1):
             top = len(counts) - (found - below)
-            low, rest, high = counts.iloc[:below], counts.iloc[below:top], counts.iloc[top:]
+            low = counts.iloc[:below]
+            rest = counts.iloc[below:top]
+            high = counts.iloc[top:]
             if _stands_apart(low, rest) and _stands_apart(high, rest):
                 return tuple(as_text(code) for code in [*low.index, *high.index])
     return ()
@@ -30,7 +33,8 @@ def suspected_codes(values: pd.Series) -> tuple[str, ...]:
 
 def _stands_apart(end: pd.Series, rest: pd.Series) -> bool:
     """Both are counts of each value. The more a value looks like a code, the less far away it must be."""
-    lowest, highest = rest.index[0], rest.index[-1]
+    lowest = rest.index[0]
+    highest = rest.index[-1]
     span = highest - lowest
     measured = len(rest) >= 15
     for value, count in end.items():

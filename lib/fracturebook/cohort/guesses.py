@@ -44,14 +44,7 @@ class Guesses:
 
         lines = []
         for name, values in table.items():
-            if name == person and roles[name] != "predictor":
-                role, why = "group", "it marks people who have several rows"
-            elif roles[name] == NOT_A_PREDICTOR:
-                role, why = "identifier" if identifiers.is_identifier(values) else "ignored", ASKED
-            elif roles[name]:
-                role, why = roles[name], ASKED
-            else:
-                role, why = self._role(values, y, table[times])
+            role, why = self._settled_role(values, roles[name], name == person) or self._role(values, y, table[times])
             kind = self.stated[name].get("type") or self._type(values, y, role)
             label = self.stated[name].get("label") or self.file.labels.get(name, "")
             lines.append(Column(name, role, kind, self._codes_found(name, role), label, why))
@@ -89,6 +82,13 @@ class Guesses:
         """Leaving a patient's number out of the model does not make her rows those of different people."""
         open_to_it = [name for name in table if roles[name] in ("", NOT_A_PREDICTOR)]
         return identifiers.repeated_people(table[open_to_it], table)
+
+    def _settled_role(self, values: pd.Series, stated: str, marks_people: bool) -> tuple[str, str] | None:
+        if marks_people:
+            return "group", "it marks people who have several rows"
+        if stated == NOT_A_PREDICTOR:
+            return "identifier" if identifiers.is_identifier(values) else "ignored", ASKED
+        return (stated, ASKED) if stated else None
 
     def _role(self, values: pd.Series, y: np.ndarray, follow_up: pd.DataFrame) -> tuple[str, str]:
         if values.count() < 5 or values.nunique() + values.isna().any() < 2:

@@ -25,7 +25,8 @@ def is_follow_up_time(values: pd.Series, y: np.ndarray) -> bool:
     name = words(values.name)
     if FOLLOW_UP.search(name):
         return True
-    cases, others = values[y == 1].dropna(), values[y == 0].dropna()
+    cases = values[y == 1].dropna()
+    others = values[y == 0].dropna()
     if not is_numeric(values) or values.nunique() < 5 or min(len(cases), len(others)) < 5 or values.min() < 0:
         return False
     known = values.notna().to_numpy()

@@ -66,7 +66,10 @@ def cross_validate(
     if cohort:
         if not (y is None and groups is None and sets is None):
             raise ValueError("A cohort brings its own y, groups and sets. Give the cohort alone, or its X and y.")
-        X, y, groups, sets = cohort.X, cohort.y, cohort.groups, cohort.sets
+        X = cohort.X
+        y = cohort.y
+        groups = cohort.groups
+        sets = cohort.sets
     if y is None:
         raise ValueError("Give the outcome y, or a Cohort in place of X.")
     outcome = events(y).astype(int)

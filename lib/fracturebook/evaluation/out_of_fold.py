@@ -69,7 +69,17 @@ class OutOfFold:
         return [*STANDARD_MEASURES, "Net benefit"]
 
     def by_fold(self, name: str, measure: str) -> np.ndarray:
-        """One model's value of a measure in each fold."""
+        """One model's value of a measure in each fold.
+
+        Parameters
+        ----------
+        name, measure : str
+            The model, and a measure as in `summary`.
+
+        Returns
+        -------
+        ndarray
+        """
         return np.array([each.value for each in self._estimates(name, measure)])
 
     def summary(self, measures: Sequence[str] = STANDARD_MEASURES) -> pd.DataFrame:
