@@ -15,6 +15,7 @@
 #   profiles:
 #     full:
 #       boosting_rounds: 50
+#       claim_seeds: 5
 #       cv_repeats: 3
 #       inner_folds: 10
 #       people: 0
@@ -24,6 +25,7 @@
 #       trees: 1000
 #     quick:
 #       boosting_rounds: 10
+#       claim_seeds: 1
 #       cv_repeats: 1
 #       inner_folds: 3
 #       people: 12000
@@ -33,6 +35,7 @@
 #       trees: 20
 #     standard:
 #       boosting_rounds: 50
+#       claim_seeds: 1
 #       cv_repeats: 2
 #       inner_folds: 10
 #       people: 0
@@ -45,10 +48,9 @@
 # %% [markdown]
 # # Hip fracture from insurance claims
 #
-# Engels and colleagues ([PLoS ONE 2020;15(5):e0232969](https://doi.org/10.1371/journal.pone.0232969)) predict hip
-# fracture within four years for 288,086 older Germans. They blend seven models into a [super
-# learner](../book/super_learner.md), and report frankly that it does no better than logistic regression.
-# The [glossary](../book/glossary.md) explains the terms.
+# *Osteoporotic hip fracture prediction from risk factors available in administrative claims data: a machine learning
+# approach.* Engels et al., PLoS ONE 2020;15(5):e0232969,
+# [doi 10.1371/journal.pone.0232969](https://doi.org/10.1371/journal.pone.0232969).
 
 # %% tags=["parameters"]
 from fracturebook.papers.claims_superlearner.parameters import LogOddsRatio
@@ -66,7 +68,8 @@ from fracturebook.parameters import (
 profile: Profile = "quick"  # sets each size that is None
 seed: Seed = 0
 people: LimitOrProfile = None  # the most in the simulated cohort, or about how many from your file; 0 is everyone
-repeats: CountOrProfile = None  # simulated cohorts behind Table 3
+repeats: CountOrProfile = None  # simulated cohorts on which the regression is refitted
+claim_seeds: CountOrProfile = None  # seeds at which the experiments behind the claims are run
 cv_repeats: CountOrProfile = None  # rounds of five-fold cross-validation in the fair test
 rows: LimitOrProfile = None  # about how many to take from NHANES, or enough for 40 fractures; 0 takes everyone
 trees: CountOrProfile = None  # in the forest
@@ -107,26 +110,26 @@ from fracturebook.models import (
     UndersampledClassifier,
 )
 from fracturebook.models.merging import MergedRows
-from fracturebook.papers import shared
+from fracturebook.papers import appraisal, shared
 from fracturebook.papers.claims_superlearner import (
     arithmetic,
+    bounds,
     calibration,
     claims,
     coefficients,
     exercises,
+    opening,
     performance,
     population,
     protocol,
+    ranking,
     real_people,
     simulator,
     undersampling,
     worlds,
 )
-from fracturebook.report import Chapter, Flow, check, say
+from fracturebook.report import Chapter, check, say
 from fracturebook.runner import check_parameters
-
-# %% [markdown]
-# These are the sizes of this run. Its claims are judged only if they are as large as the book's.
 
 # %%
 sizes = check_parameters("claims_superlearner", globals())
@@ -135,17 +138,9 @@ vars(sizes)
 # %% [markdown]
 # ## The data
 #
-# The claims belong to a sickness fund. We simulate every person from the paper's Table 1, and give out fractures by the
-# logistic model in its Table 3. **That limits what this chapter can show.**
-#
-# - A cohort drawn from a logistic model favours logistic regression, and refitting Table 3 only checks our pipeline.
-# - The authors warn that Table 3 gives directions, not magnitudes. Using the magnitudes is our assumption.
-# - We do not simulate death or loss to follow-up. Prior fractures are independent of age and sex, and so are drugs,
-#   except five that we give to one sex only.
-#
-# The AUCs and Brier scores of Table 2, and the intercept and standard errors of Table 3, are *not* inputs. They follow
-# from Tables 1 and 3, so matching them shows that the paper's tables agree, not that its model works on new people.
-# We cannot check its first-year incidence of 0.6%, and do not repeat its comparison with an earlier Cox model.
+# The records are private. We simulate people from the paper's Table 1, and give out fractures by the regression in its
+# Table 3. **That favours regression, so the simulation cannot decide which model is best.** The
+# [glossary](../book/glossary.md) explains the terms.
 
 # %%
 assumed = {"oldest_age": oldest_age, "drug_correlation": drug_correlation}
@@ -154,95 +149,46 @@ insured = yours.sample(sizes.people, seed) if yours else simulator.simulate(seed
 chapter = Chapter("claims_superlearner", "Hip fracture from insurance claims", sizes, insured)
 chapter.show(shared.described(insured))
 
-# %%
-chapter.show(population.table_1(insured, assumed), arithmetic.percentages())
-
 # %% [markdown]
 # ## The method
 #
-# We follow the paper's five steps once.
-
-# %%
-steps = [
-    "Hold out 20% for validation",
-    "Thin the non-fractures in the rest to 3:7",
-    "Cross-validate seven candidates in ten folds",
-    "Weigh them into the super learner; tune XGBoost",
-    "Correct the risks, and score the validation set",
-]
-chapter.show(Flow("The procedure", steps, "Drawn from the paper's text."))
-
-# %% [markdown]
-# ### Hold out, and thin
-#
-# A fifth of the people are put aside, and no model learns from them. Each part has its predictors in `X`, and its
-# outcome in `y`, where 1 is a fracture. `encoder` fills any gaps, and turns any words into columns of 0 and 1.
+# We put a fifth of the people aside for validation. Fractures are rare, so the paper
+# [thins the rest](../book/rare_outcomes.md) to seven people without one for each three with. `encoder` fills gaps and
+# turns words into numbers.
 
 # %%
 train, validation = insured.split(test_share=0.2, seed=seed)
 encoder = prepared(scaler="passthrough").set_output(transform="pandas").fit(train.X)
 X_validation = encoder.transform(validation.X)
-say(f"We train on {len(train.y):,} people, of whom {train.y.mean():.1%} have the outcome.")
-
-# %% [markdown]
-# Fractures are rare, so a model could be nearly always right by never predicting one. The paper therefore trains on a
-# [thinned sample](../book/rare_outcomes.md). It keeps every fracture, and seven other people for each three of them.
-
-# %%
 sampler = OneSidedUndersampler(ratio=3 / 7, random_state=seed).fit(encoder.transform(train.X), train.y)
 thinned = train.take(sampler.sample_indices_)
 X_thinned = encoder.transform(thinned.X)
-say(f"{len(thinned.y):,} people are left, of whom {thinned.y.mean():.1%} have the outcome.")
+say(f"Of {len(train.y):,} people for training, {len(thinned.y):,} are left.")
 
 # %% [markdown]
-# ### One model first
-#
-# Forward selection starts a logistic regression with no predictors, and adds the best one until none improves the fit
-# enough. In a small sample, nobody on some rare drug may have a fracture. Its odds ratio is then missing, and we silence
-# the warning about that.
+# "Forward" is a logistic regression that adds one predictor at a time. Thinning inflates its risks, so we correct them.
 
 # %%
-warnings.filterwarnings("ignore", "Separation by")
+warnings.filterwarnings("ignore", "Separation by")  # in a small sample, nobody on a rare drug may have a fracture
 forward = StepwiseLogisticRegression("forward").fit(X_thinned, thinned.y)
-forward.summary()[["odds_ratio", "low", "high"]].drop("Intercept").round(2)
-
-# %% [markdown]
-# What risks does it give the people whom we put aside?
-
-# %%
 raw_risk = forward.predict_proba(X_validation)[:, 1]
-say(f"Their average risk is {raw_risk.mean():.1%}, and {validation.y.mean():.1%} of them have the outcome.")
-
-# %% [markdown]
-# A model believes that fractures are as common as they were in its training set. Saerens' correction rescales everyone's
-# odds, from the share in the thinned set to the share before thinning.
-
-# %%
 risk = prior_correction(raw_risk, thinned.y.mean(), train.y.mean())
-say(f"The average corrected risk is {risk.mean():.1%}.")
+say(f"The mean risk goes from {raw_risk.mean():.1%} to {risk.mean():.1%}; {validation.y.mean():.1%} have the outcome.")
 
 # %% [markdown]
-# The paper uses two scores. The AUC is the chance that a person with a fracture gets a higher risk than one without, so
-# 0.5 is guessing. The Brier score is the mean squared error of the risks, so lower is better.
+# The AUC is the chance that someone with a fracture gets a higher risk than someone without; 0.5 is guessing. The Brier
+# score is the mean squared error of the risks, and looks small for any rare outcome.
 
 # %%
 area = roc_auc_score(validation.y, risk)
 brier = brier_score_loss(validation.y, risk)
-say(f"The AUC is {area:.3f}, and the Brier score is {brier:.4f}.")
+guessing = brier_score_loss(validation.y, np.full(len(risk), train.y.mean()))
+say(f"AUC {area:.3f}, Brier score {brier:.4f}. Giving everyone the average risk scores {guessing:.4f}.")
 
 # %% [markdown]
-# With a rare outcome, a Brier score looks small whatever the model. What if we give everyone the same, average risk?
-
-# %%
-average_risk = np.full(len(validation.y), train.y.mean())
-say(f"That scores {brier_score_loss(validation.y, average_risk):.4f}.")
-
-# %% [markdown]
-# ### Seven candidates, blended
-#
-# Four candidates are stepwise logistic regressions, with and without interactions with age and sex. Then come a forest,
-# a support vector machine (SVM), and RUSBoost, which boosts linear SVMs on balanced samples. `MergedRows` only saves
-# time: it fits equal rows once, with their count as a weight.
+# The [super learner](../book/super_learner.md) cross-validates seven candidates, then finds their best weighted mean.
+# They are four regressions, a forest, a support vector machine (SVM) and RUSBoost, which boosts linear SVMs.
+# `MergedRows` only saves time.
 
 # %%
 age_and_sex = protocol.age_and_sex(X_thinned.columns)  # their positions
@@ -255,24 +201,13 @@ candidates = {
     "SVM": make_pipeline(StandardScaler(), MergedRows(SVC(gamma="auto"))),
     "RUSBoost": RUSBoostClassifier(sizes.boosting_rounds, random_state=seed),
 }
-list(candidates)
-
-# %% [markdown]
-# The super learner cross-validates each candidate, so that everyone gets a risk from a fit that did not see them. It
-# then finds the weighted mean of those risks that fits the outcome best. Below, `cv_risk` is the Brier score in those
-# folds. `groups` keeps related rows in one fold, if your own file has any.
-
-# %%
 ensemble = SuperLearner(list(candidates.items()), cv=sizes.inner_folds, n_jobs=-1, random_state=seed)
 ensemble.fit(X_thinned, thinned.y, groups=thinned.groups)
-ensemble.summary().round(3)
+ensemble.summary()[["weight"]].drop("(ensemble)").round(2)
 
 # %% [markdown]
-# ### A rival
-#
-# The paper sets the blend against XGBoost. Its settings are in a supplement that we lack, so we search for them within
-# the training set. **Add your own rival to `models`**, such as `models["Mine"] = RandomForestClassifier(max_depth=4)`,
-# and run the cells below again. It joins their tables and figures.
+# The paper's rival is XGBoost. **Add your own to `models`**, such as
+# `models["Mine"] = RandomForestClassifier(max_depth=4)`. It joins the tables, and changes no claim.
 
 # %% tags=["models"]
 folds = make_folds(thinned.y, thinned.groups, sizes.inner_folds, random_state=seed)
@@ -281,141 +216,44 @@ grid = {"estimator__max_depth": [2, 4, 6], "estimator__n_estimators": [50, 200]}
 models = {"XGBoost": GridSearchCV(booster, grid, scoring="neg_log_loss", cv=folds, n_jobs=-1)}
 
 # %% [markdown]
-# `fit_for_risk` calls `fit` on a copy of a model, and makes sure that it can give probabilities.
+# ## As published
+#
+# Every model now gives its corrected risks for the validation set.
 
 # %%
 fitted = {**ensemble.named_estimators_, "Super learner": ensemble}
 for name, model in models.items():
     fitted[name] = fit_for_risk(model, X_thinned, thinned.y, thinned.groups, seed)
-pd.Series(fitted["XGBoost"].best_params_).to_frame("Chosen")
-
-# %% [markdown]
-# Every model now gives its risks for the validation set. We correct and score them as we did for the first.
-
-# %%
 risks = pd.DataFrame()
 for name, model in fitted.items():
     risks[name] = prior_correction(model.predict_proba(X_validation)[:, 1], thinned.y.mean(), train.y.mean())
-pd.Series({name: roc_auc_score(validation.y, risks[name]) for name in risks}).round(3).to_frame("AUC")
-
-# %% [markdown]
-# ## As published
-#
-# ### Table 2: nine models
-#
-# Here are those scores beside the paper's. For the training AUC, each person is scored by a fit that left them out.
-
-# %%
 out_of_fold = performance.training_risks(fitted, X_thinned, thinned, folds, seed)
 table_2, intervals = performance.table_2(insured, validation, risks, thinned, out_of_fold)
-chapter.show(table_2, intervals)
-
-# %% [markdown]
-# Compare the AUC of each model on the very rows that it learned from.
+chapter.show(table_2)
 
 # %%
-chapter.show(performance.inside_the_ensemble(ensemble, fitted, X_thinned, thinned))
-
-# %% [markdown]
-# ### Fig. 1: calibration
-#
-# Of people who are given a risk of 5%, do 5% have a fracture? We sort people into groups by their risk, and compare.
-# The Hosmer-Lemeshow test asks whether the gaps are larger than chance would make them.
-
-# %%
-chapter.show(calibration.figure_1(validation, risks[["Forward", "Super learner", *models]]))
-chapter.show(calibration.tests(validation, risks))
-
-# %% [markdown]
-# ### False alarms, misses and important variables
-#
-# The paper shows these in its supplement, which we lack, so there is nothing to set beside them.
-
-# %%
-chapter.show(performance.errors_by_threshold(validation, risks[["Super learner", *models]]))
-chapter.show(performance.importance(fitted["XGBoost"], X_thinned.columns, insured))
-
-# %% [markdown]
-# ### Table 3, refitted
-#
-# We draw more cohorts, and split and thin each as above. On each we refit the paper's 19 terms, and see which of them
-# forward selection finds. *Selected* is the share of cohorts in which it does.
-
-# %%
-chapter.show(coefficients.table_3(insured, thinned, forward, assumed, sizes.repeats, seed))
-
-# %% [markdown]
-# ### By arithmetic
-#
-# Some checks need no data, only the paper's own numbers. Its Hosmer-Lemeshow statistic and p-value tell how many groups
-# it used, and its text should agree with its tables.
-
-# %%
-chapter.show(arithmetic.calibration_groups(), arithmetic.text_against_tables())
-
-# %% [markdown]
-# We saw what giving everyone the average risk scores here. What would it score in the paper's validation set?
-
-# %%
-chapter.show(arithmetic.validation_set(), arithmetic.base_rate())
+refits = coefficients.refitted(insured, assumed, sizes.repeats, seed)
+chapter.show(coefficients.areas(insured, refits))
 
 # %% [markdown]
 # ## A fair test
 #
-# ### Does undersampling help?
+# ### The paper's own patients
 #
-# The paper never trains without thinning, so we do. We take logistic regression on every predictor, and XGBoost with
-# settings fixed in advance. Each is trained three ways: on everyone, thinned, and thinned and then corrected.
+# The authors tested every model on unseen people, and reported frankly that their own method did not win. Could chance
+# have hidden a useful gain, 0.02 in AUC? That depends on the correlation between two AUCs, which they do not print. So
+# we take the worst case twice: for models that err alike (any correlation from 0 to 1), and for any at all.
 
 # %%
-fixed_booster = MergedRows(XGBClassifier(max_depth=2, n_estimators=100, learning_rate=0.1, n_jobs=1))
-learners = {"Logistic": StepwiseLogisticRegression("none"), **models, "XGBoost": fixed_booster}
-contenders = {}
-for name, learner in learners.items():
-    uncorrected = UndersampledClassifier(learner, sampler, correct=False)
-    corrected = UndersampledClassifier(learner, sampler, correct=True)
-    contenders[name] = prepared(learner, scaler="passthrough")
-    contenders[f"{name}, undersampled"] = prepared(uncorrected, scaler="passthrough")
-    contenders[f"{name}, corrected"] = prepared(corrected, scaler="passthrough")
-list(contenders)
+chapter.show(bounds.table())
+say(f"In our own run, the lowest correlation is {bounds.correlations(validation, risks).min():.2f}.")
 
 # %% [markdown]
-# We cross-validate them all, with a model that knows only age and sex. The thinning is part of each model, so it
-# happens inside the folds and never touches the people who are scored.
-
-# %%
-baseline = undersampling.age_and_sex_only(learners["Logistic"], insured)
-fair = cross_validate(contenders | baseline, insured, n_repeats=sizes.cv_repeats, seed=seed)
-drawn = ["Logistic, undersampled", *[f"{name}, corrected" for name in learners]]
-chapter.show(undersampling.exhibits(fair, insured, drawn))
-
-# %%
-mean_risk = fair.risks.mean()
-change = fair.compare("Logistic").loc[("Logistic, corrected", "AUC difference"), "ours"]
-say(
-    f"Without the correction, logistic regression gives an average risk of {mean_risk['Logistic, undersampled']:.1%} to "
-    f"people of whom {insured.y.mean():.1%} have the outcome. With it, {mean_risk['Logistic, corrected']:.1%}. "
-    f"Undersampling changes its AUC by {change:+.4f}."
-)
-
-# %% [markdown]
-# ### When would the ensemble pay?
+# ### Other real people
 #
-# The authors expect a gain where effects are not linear. The first table is our run above. For a second, we add to the
-# simulation two effects that no candidate regression can express: a raised risk at ages 70 to 74, and one for people
-# who take exactly one of three common drugs. Then we follow the five steps again. Your own file gets only the first.
-
-# %%
-our_world = worlds.as_given(validation, risks, models)
-other_worlds = worlds.non_linear(insured, ensemble, models, assumed, nonlinear, seed)
-chapter.show(our_world, other_worlds)
-
-# %% [markdown]
-# ## On real people
-#
-# In NHANES, a survey of the United States, the outcome is a hip fracture at *any earlier time*, as recalled by people
-# aged 50 or over. GLOW's 500 women were followed for a year for *any* fracture, with fractures over-sampled. Both test
-# the methods, not the paper's fitted model.
+# In NHANES, a United States survey, the outcome is a recalled hip fracture since age 50. It came *before* the
+# measurements, so this is no forecast. GLOW followed women for a year for *any* fracture, and over-sampled fractures;
+# its baseline is age alone. Both test the methods, not the paper's fitted model.
 
 # %%
 cohorts = []
@@ -423,48 +261,67 @@ if chapter.needs("nhanes", "NHANES"):
     cohorts.append(nhanes.hip_fractures().sample(sizes.rows, seed))
 if chapter.needs("glow", "GLOW"):
     cohorts.append(public.glow())
-chapter.show([cohort.describe() for cohort in cohorts])
+say("\n".join(f"- {cohort.name}: {cohort.y.sum()} fractures in {len(cohort.y):,} people." for cohort in cohorts))
 
 # %% [markdown]
-# In each cohort we cross-validate the whole super learner against the learners of the fair test.
+# We cross-validate the whole method in five folds, with the thinning inside them.
 
 # %%
+fixed_booster = MergedRows(XGBClassifier(max_depth=2, n_estimators=100, learning_rate=0.1, n_jobs=1))
+learners = {"Logistic": StepwiseLogisticRegression("none"), **models, "XGBoost": fixed_booster}
 contests = [
     real_people.contest(cohort, ensemble, learners, sizes.real_folds, sizes.cv_repeats, seed) for cohort in cohorts
 ]
-chapter.show(real_people.exhibits(contests))
-
-# %% [markdown]
-# ## The claims, and how we judge them
-#
-# Each claim comes with the rule that answers it. A rival that you added to `models` changes none of them.
+chapter.show(real_people.main_tables(contests, list(models)))
 
 # %%
-chapter.show(
-    claims.no_gain(table_2, our_world, contests),
-    claims.auc_follows(table_2, fair, insured),
-    claims.brier_gains(),
-    [claims.ensemble_pays(world) for world in other_worlds],
-)
+if chapter.needs("nhanes", "The baseline with bone density"):
+    chapter.show(real_people.against_density(real_people.scanned().sample(sizes.rows, seed), sizes.cv_repeats, seed))
+
+# %% [markdown]
+# Does the paper's ranking recur? It puts the forest and the SVM last, and the other seven too close to order.
+
+# %%
+gaps = ranking.tables(validation, risks, contests)
+chapter.show(ranking.exhibits(gaps))
+
+# %% [markdown]
+# ## The claims
+#
+# The authors add that the blend may help where effects are not linear. We illustrate that in the appendix, and do not
+# judge it.
+
+# %%
+other_seeds = range(seed + 1, seed + sizes.claim_seeds)
+more_refits = [coefficients.refitted(insured, assumed, sizes.repeats, other) for other in other_seeds]
+main_claim = claims.no_benefit(table_2)
+chapter.show(main_claim, claims.all_similar(table_2), claims.moderate_auc(table_2, refits, more_refits))
+counts = opening.flagged(train, validation, risks, seed)
+chapter.conclude(opening.summary(main_claim, counts, insured), opening.picture())
+
+# %% [markdown]
+# The authors speak only of their own data. Whether the result travels is our question.
+
+# %%
+more_contests = [
+    real_people.again(cohorts, ensemble, sizes.real_folds, sizes.cv_repeats, other) for other in other_seeds
+]
+chapter.show(claims.no_gain_elsewhere(contests, more_contests))
+
+# %% [markdown]
+# ## What a re-run cannot see
+
+# %%
+chapter.show(appraisal.appraisal("claims_superlearner"), population.size_beside_need())
 
 # %% [markdown]
 # ## Where we departed from the paper
 #
-# | The paper | Here | Why |
-# |---|---|---|
-# | Real claims | Simulated from Tables 1 and 3 | The claims are private |
-# | An 80/20 split | Stratified by outcome | The book's one splitter |
-# | Does not say how ties in distance are broken | A tie never drops a row | Most rows have exact twins |
-# | Does not name the stepwise criterion | AIC, as in R's `step` | Table 3 keeps terms with p up to 0.16, as AIC would |
-# | "Non-significant" candidates are excluded | Non-negative least squares | The default of the R package that it used |
-# | No settings in the main text; we lack its S1 Table | Classification trees; an RBF kernel with C = 1; 50 rounds | Common defaults |
-# | Number of trees not stated; its R package uses 1,000 | 200 in `standard` (`trees`) | Time; `full` uses 1,000 |
-# | Ten folds in the super learner | Three on the public cohorts in `standard` (`real_folds`) | Time; `full` uses ten |
-# | XGBoost's settings are in the supplement | A search over depth and rounds, in the same folds that give its training AUC | We lack the supplement |
-# | Tunes XGBoost | Fixed settings in the fair test and on public cohorts | No test row chooses them |
-# | Training AUC not defined | Out-of-fold, though the super learner's weights saw those predictions | It is slightly optimistic |
-# | Some candidates may have given scores | Each gets a sigmoid before it is weighed | Weights need one scale |
-# | Fits on every row | Equal rows are merged into weights | The same models, sooner |
+# - We use Table 3's magnitudes, though the authors vouch only for its directions. We do not simulate death.
+# - We lack the supplement, so the models' settings are ours.
+# - We turn every candidate's score into a probability before blending.
+#
+# The appendix lists the rest.
 #
 # ## Exercises
 #
@@ -498,3 +355,148 @@ random_numbers = np.random.default_rng(seed).normal(size=(len(X_thinned), 10))
 noise = pd.DataFrame(random_numbers, index=X_thinned.index).add_prefix("noise ")
 my_result = None
 check(my_result, exercises.noise_kept, X_thinned, noise, thinned)
+
+# %% [markdown] tags=["appendix"]
+# ## Appendix
+#
+# ### The simulated cohort
+#
+# Prior fractures are independent of age and sex, and so are drugs, except five that we give to one sex only. The AUCs
+# and Brier scores of Table 2, and the intercept and standard errors of Table 3, are *not* inputs. Matching them shows
+# that the paper's tables agree, not that its model works on new people. We cannot check its first-year incidence of
+# 0.6%, and do not repeat its comparison with an earlier Cox model.
+
+# %%
+chapter.show(population.table_1(insured, assumed), arithmetic.percentages())
+
+# %% [markdown]
+# ### More on the nine models
+
+# %%
+chapter.show(counts, intervals, gaps.values(), bounds.correlation_table(validation, risks))
+
+# %% [markdown]
+# These are the settings that the search chose for XGBoost.
+
+# %%
+pd.Series(fitted["XGBoost"].best_params_).to_frame("Chosen")
+
+# %% [markdown]
+# Compare the AUC of each model on the very rows that it learned from.
+
+# %%
+chapter.show(performance.inside_the_ensemble(ensemble, fitted, X_thinned, thinned))
+
+# %% [markdown]
+# ### Fig. 1: calibration
+#
+# Of people who are given a risk of 5%, do 5% have a fracture? We sort people into groups by their risk, and compare.
+# The Hosmer-Lemeshow test asks whether the gaps are larger than chance would make them.
+
+# %%
+chapter.show(calibration.figure_1(validation, risks[["Forward", "Super learner", *models]]))
+chapter.show(calibration.tests(validation, risks))
+
+# %% [markdown]
+# ### False alarms, misses and important variables
+#
+# The paper shows these in its supplement, which we lack, so there is nothing to set beside them.
+
+# %%
+chapter.show(performance.errors_by_threshold(validation, risks[["Super learner", *models]]))
+chapter.show(performance.importance(fitted["XGBoost"], X_thinned.columns, insured))
+
+# %% [markdown]
+# ### Table 3, refitted
+#
+# On each of the fresh cohorts we refit the paper's 19 terms, and see which of them
+# forward selection finds. *Selected* is the share of cohorts in which it does.
+
+# %%
+chapter.show(coefficients.table_3(insured, thinned, forward, refits))
+
+# %% [markdown]
+# ### By arithmetic
+#
+# Some checks need no data, only the paper's own numbers. Its Hosmer-Lemeshow statistic and p-value tell how many groups
+# it used, and its text should agree with its tables.
+
+# %%
+chapter.show(arithmetic.calibration_groups(), arithmetic.text_against_tables())
+
+# %% [markdown]
+# We saw what giving everyone the average risk scores here. What would it score in the paper's validation set?
+
+# %%
+chapter.show(arithmetic.validation_set(), arithmetic.base_rate())
+
+# %% [markdown]
+# ### Does undersampling help?
+#
+# The paper never trains without thinning, so we do. We take logistic regression on every predictor, and XGBoost with
+# settings fixed in advance. Each is trained three ways: on everyone, thinned, and thinned and then corrected.
+
+# %%
+contenders = {}
+for name, learner in learners.items():
+    uncorrected = UndersampledClassifier(learner, sampler, correct=False)
+    corrected = UndersampledClassifier(learner, sampler, correct=True)
+    contenders[name] = prepared(learner, scaler="passthrough")
+    contenders[f"{name}, undersampled"] = prepared(uncorrected, scaler="passthrough")
+    contenders[f"{name}, corrected"] = prepared(corrected, scaler="passthrough")
+list(contenders)
+
+# %% [markdown]
+# We cross-validate them all, with a model that knows only age and sex. The thinning is part of each model, so it
+# happens inside the folds and never touches the people who are scored.
+
+# %%
+baseline = undersampling.age_and_sex_only(learners["Logistic"], insured)
+fair = cross_validate(contenders | baseline, insured, n_repeats=sizes.cv_repeats, seed=seed)
+drawn = ["Logistic, undersampled", *[f"{name}, corrected" for name in learners]]
+chapter.show(undersampling.exhibits(fair, insured, drawn))
+
+# %%
+mean_risk = fair.risks.mean()
+change = fair.compare("Logistic").loc[("Logistic, corrected", "AUC difference"), "ours"]
+say(
+    f"Without the correction, logistic regression gives an average risk of {mean_risk['Logistic, undersampled']:.1%} to "
+    f"people of whom {insured.y.mean():.1%} have the outcome. With it, {mean_risk['Logistic, corrected']:.1%}. "
+    f"Undersampling changes its AUC by {change:+.4f}."
+)
+
+# %% [markdown]
+# ### When might the ensemble pay? An illustration
+#
+# The first table is our run above. For a second, we add two effects that no candidate regression can express: a raised
+# risk at ages 70 to 74, and one for people who take exactly one of three common drugs. **We invented both, so the
+# result decides nothing.** Your own file gets only the first table.
+
+# %%
+chapter.show(worlds.as_given(validation, risks, models))
+chapter.show(worlds.non_linear(insured, ensemble, models, assumed, nonlinear, seed))
+
+# %% [markdown]
+# ### The public cohorts in full
+
+# %%
+chapter.show(real_people.details(contests) if contests else "No public cohort is at hand.")
+
+# %% [markdown]
+# ### Every departure
+#
+# | The paper | Here | Why |
+# |---|---|---|
+# | Real claims | Simulated from Tables 1 and 3 | The claims are private |
+# | An 80/20 split | Stratified by outcome | The book's one splitter |
+# | Does not say how ties in distance are broken | A tie never drops a row | Most rows have exact twins |
+# | Does not name the stepwise criterion | AIC, as in R's `step` | Table 3 keeps terms with p up to 0.16, as AIC would |
+# | "Non-significant" candidates are excluded | Non-negative least squares | The default of the R package that it used |
+# | No settings in the main text; we lack its S1 Table | Classification trees; an RBF kernel with C = 1; 50 rounds | Common defaults |
+# | Number of trees not stated; its R package uses 1,000 | 200 in `standard` (`trees`) | Time; `full` uses 1,000 |
+# | Ten folds in the super learner | Three on the public cohorts in `standard` (`real_folds`) | Time; `full` uses ten |
+# | XGBoost's settings are in the supplement | A search over depth and rounds, in the same folds that give its training AUC | We lack the supplement |
+# | Tunes XGBoost | Fixed settings wherever it is cross-validated | No test row chooses them |
+# | Training AUC not defined | Out-of-fold, though the super learner's weights saw those predictions | It is slightly optimistic |
+# | Some candidates may have given scores | Each gets a sigmoid before it is weighed | Weights need one scale |
+# | Fits on every row | Equal rows are merged into weights | The same models, sooner |

@@ -70,16 +70,16 @@ def test_interactions_follow_age_to_its_place_in_another_cohort(cohort):
 
 def test_an_added_model_leaves_the_claims_p_value_alone(cohort):
     generator = np.random.default_rng(1)
-    risks = pd.DataFrame(generator.random((1500, 3)), columns=["Logistic", "Super learner", "XGBoost"])
+    risks = pd.DataFrame(generator.random((1500, 3)), columns=["Forward", "Super learner", "XGBoost"])
     risks["Super learner"] = 0.94 * risks["Super learner"] + 0.06 * cohort.y
-    before = real_people.Contest(cohort, held_out(cohort.y, risks)).gain()
-    after = real_people.Contest(cohort, held_out(cohort.y, risks.assign(Mine=generator.random(1500)))).gain()
+    before = real_people.Contest(cohort, held_out(cohort.y, risks)).gains().iloc[0]
+    after = real_people.Contest(cohort, held_out(cohort.y, risks.assign(Mine=generator.random(1500)))).gains().iloc[0]
     assert after["p_value"] == before["p_value"] < 1
 
 
 def test_a_users_file_is_never_redrawn(cohort, parts):
     forward = StepwiseLogisticRegression().fit(parts.X_thinned, parts.thinned.y)
-    terms, _ = coefficients.table_3(cohort, parts.thinned, forward, {}, 5, 0)
+    terms, _ = coefficients.table_3(cohort, parts.thinned, forward, coefficients.refitted(cohort, {}, 5, 0))
     assert terms.estimates.loc[("Intercept", "Coefficient"), "ours"] == pytest.approx(forward.intercept_)
     assert worlds.non_linear(cohort, blend(), {}, {}, 1.0, 0) == []
 

@@ -15,7 +15,6 @@ BRIER_GAINS = {
     "Super learner's gain on the forest, %": "Random forest",
     "Super learner's gain on RUSBoost, %": "RUSBoost",
 }
-TEXT_AND_TABLES = "The text against its tables"
 THINNED_SHARE = 0.3  # with a fracture, in the paper's training set
 
 
@@ -62,7 +61,12 @@ def text_against_tables() -> Table:
         values[f"Highest {part} AUC"] = table_2[measure].max()
     values["Cases needed to oversample"] = round(paper.table(1).loc["No hip fracture", "Number"] * 3 / 7)
     estimates = pd.concat([brier_gains(), point_values(pd.Series(values).to_frame("Value"))])
-    return Table(TEXT_AND_TABLES, estimates, "What the text says, and what its tables give.", ARITHMETIC, "Text")
+    caption = (
+        "What the text says, and what its tables give. Both Brier gains would hold if the super learner scored "
+        f"{paper.printed('Table 2', 'SVM', 'Brier score')}, as printed two rows above it, so this looks like a slip. "
+        "It is minor: none of the authors' conclusions rests on it."
+    )
+    return Table("The text against its tables", estimates, caption, ARITHMETIC, "Text")
 
 
 def validation_set() -> Table:

@@ -15,7 +15,7 @@ P_VALUE = "HL p"
 
 
 def figure_1(validation: Cohort, risks: pd.DataFrame) -> Picture:
-    panels = [figures.calibration(validation.y, risks[[name]], name, groups=20) for name in risks]
+    panels = [figures.calibration(validation.y, risks[[name]], name, 20) for name in risks]
     caption = "The validation set in 20 groups. Points above the line are risks that were too low."
     return Picture("Fig. 1", panels, caption, validation)
 

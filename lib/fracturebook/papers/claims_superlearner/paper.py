@@ -9,6 +9,7 @@ FORWARD = "Forward"
 SUPER_LEARNER = "Super learner"
 XGBOOST = "XGBoost"
 LOGISTIC = "Logistic"  # ours, on every predictor
+MACHINE_LEARNING = [SUPER_LEARNER, XGBOOST, "RUSBoost", "Random forest", "SVM"]
 VALIDATION_SHARE = 0.2
 
 

@@ -54,10 +54,10 @@ def table_2(
     is_limit = estimates.index.get_level_values("measure").isin(LIMITS)
     shares: dict[Any, scales.Scale] = dict.fromkeys([*AREAS, *LIMITS], scales.SHARE)
     caption = (
-        "One run, with the range for a second. The published training AUCs look out-of-fold, so ours are. The Brier "
-        "ranges are wider than the gap to no predictors, so a match there says little."
+        "One run, with the range for a second. Our training AUCs are cross-validated, as the paper's seem to be. The "
+        "Brier ranges are too wide for a match to say much."
     )
-    scores = Table("Table 2", estimates[~is_limit], caption, cohort, scales=shares)
+    scores = Table("Table 2", estimates[~is_limit], caption, cohort, scales=shares, pictured=["Validation AUC"])
     caption = "The limits of DeLong's 95% intervals."
     limits = Table("Table 2's intervals", estimates[is_limit], caption, cohort, "Table 2", scales=shares, folded=True)
     return scores, limits

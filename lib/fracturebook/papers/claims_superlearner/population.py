@@ -3,7 +3,8 @@
 import pandas as pd
 
 from fracturebook.data import Cohort, assumptions
-from fracturebook.papers.claims_superlearner import simulator
+from fracturebook.papers import appraisal
+from fracturebook.papers.claims_superlearner import paper, simulator
 from fracturebook.report import Exhibit, Listing, Table, point_values
 
 
@@ -20,3 +21,10 @@ def table_1(cohort: Cohort, fixed: simulator.Assumed) -> list[Exhibit]:
         Listing("Assumptions", assumptions.listed(simulator.ASSUMPTIONS, fixed), "Each cohort draws its own."),
         Table("Table 1", estimates, "These fed the simulator.", cohort, folded=True),
     ]
+
+
+def size_beside_need() -> Table:
+    """The paper's cohort, and what a regression on its candidate predictors needs."""
+    counts = paper.table(1)["Number"].dropna().astype(int)
+    terms = 2 + len(counts["Prior fracture":"Tamsulosin"])  # with age and sex
+    return appraisal.size_beside_need(int(counts["People"]), int(counts["Hip fracture"]), terms, (0.7,))

@@ -2,45 +2,48 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
 from fracturebook.evaluation.answers import USEFUL_GAIN
-from fracturebook.report import judge, verdict
+from fracturebook.report import judge
 
-NO_GAIN = (
-    "This is built into our simulation, so we judge it on real people. It is supported if no cohort's interval for the "
-    "gain in AUC reaches 0.02, and not supported if one cohort shows a gain (adjusted p under 0.05)."
+NO_BENEFIT = (
+    f"Supported if its Table 2 rules out a gain of {USEFUL_GAIN} for all five machine-learning models, provided that "
+    "they err like the regression. Not supported if it shows any gain."
 )
 
 
-def no_gain(gains: pd.DataFrame) -> str:
-    """`gains` has a line for each cohort, with `ours`, `high` and `p_value`."""
-    ruled_out = not gains.empty and (gains["high"] < USEFUL_GAIN).all()
-    shown = ((gains["ours"] > 0) & (gains["p_value"] < 0.05)).any()
-    return judge(bool(ruled_out), bool(shown))
+def no_benefit(lows: Sequence[float], highs: Sequence[float]) -> str:
+    """The limits of each model's gain in AUC."""
+    return judge(max(highs) < USEFUL_GAIN, max(lows) > 0)
+
+
+ALL_SIMILAR = (
+    f"Supported if its Table 2 rules out a loss of {USEFUL_GAIN} for every model. Not supported if one loses more, "
+    "however the models err."
+)
+
+
+def all_similar(lows_if_alike: Sequence[float], highs_anyhow: Sequence[float]) -> str:
+    """The limits of each model's AUC less the best one's."""
+    return judge(min(lows_if_alike) > -USEFUL_GAIN, min(highs_anyhow) < -USEFUL_GAIN)
 
 
 AUC_FOLLOWS = (
-    "Supported if our cross-validated AUC for logistic regression, on the simulated cohort, lies within the paper's "
-    "interval, and not supported if the two intervals do not overlap."
+    f"Supported if the interval for our mean AUC lies within {USEFUL_GAIN} of the paper's, and not supported if wholly "
+    "beyond."
 )
 
 
-def auc_follows(ours: float, low: float, high: float, their_low: float, their_high: float) -> str:
-    return judge(their_low < ours < their_high, high < their_low or low > their_high)
+def auc_follows(low: float, high: float, published: float) -> str:
+    least = published - USEFUL_GAIN
+    most = published + USEFUL_GAIN
+    return judge(least < low and high < most, high < least or low > most)
 
 
-TEXT_FOLLOWS = "Supported if both statements follow from Table 2, allowing for rounding, and not supported otherwise."
+NO_GAIN_ELSEWHERE = (
+    f"Supported if the pooled interval rules out a gain of {USEFUL_GAIN}, and not supported if it shows a gain. "
+    "Both, or neither, is “cannot tell”."
+)
 
 
-def text_follows(stated: Sequence[str], lows: Sequence[float], highs: Sequence[float]) -> str:
-    """Each statement as printed, and the range that the table allows for it."""
-    words = {verdict(*line, "arithmetic") for line in zip(stated, lows, highs, strict=True)}
-    return judge(words == {"consistent"}, "inconsistent" in words)
-
-
-ENSEMBLE_PAYS = "Supported if the interval for the gain in AUC lies above zero, and not supported if it lies below."
-
-
-def ensemble_pays(low: float, high: float) -> str:
-    return judge(low > 0, high < 0)
+def no_gain_elsewhere(low: float, high: float) -> str:
+    return judge(high < USEFUL_GAIN, low > 0)

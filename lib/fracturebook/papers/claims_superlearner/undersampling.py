@@ -1,6 +1,6 @@
 """What thinning the training set does, with and without the correction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sklearn.base import BaseEstimator
 from sklearn.compose import make_column_transformer
@@ -21,7 +21,12 @@ def age_and_sex_only(model: BaseEstimator, cohort: Cohort) -> dict[str, BaseEsti
     columns = age_and_sex(cohort.X.columns)
     if not columns:
         return {}
-    return {BASELINE: make_pipeline(make_column_transformer((prepared()[0], columns)), model)}
+    return {BASELINE: restricted(model, columns)}
+
+
+def restricted(model: BaseEstimator, columns: Sequence[int]) -> BaseEstimator:
+    """`model` on the columns at these positions."""
+    return make_pipeline(make_column_transformer((prepared()[0], list(columns))), model)
 
 
 def exhibits(result: OutOfFold, cohort: Cohort, drawn: Iterable[str]) -> list[Exhibit]:

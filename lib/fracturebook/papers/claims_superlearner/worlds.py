@@ -35,11 +35,6 @@ def non_linear(
     return [_contest("World: Non-linear", parts.validation, risks, models)]
 
 
-def gain(world: Table) -> pd.Series:
-    """The super learner's AUC less that of forward selection: `ours`, `low` and `high`."""
-    return world.estimates.loc[SUPER_LEARNER, "AUC difference"]
-
-
 def _contest(name: str, validation: Cohort, risks: pd.DataFrame, rivals: Iterable[str]) -> Table:
     threshold = None if validation.sampled_on_outcome else validation.y.mean()
     compared = risks[[FORWARD, SUPER_LEARNER, *rivals]]
