@@ -21,20 +21,28 @@ function revealMatch() {
   if (match) reveal(match, "center");
 }
 
-// Search finds a word by its stem, but Sphinx marks only the word as typed, and only on the first hit that is opened.
-function rememberSearch() {
+// Search finds a word by its stem, so the stem is marked too.
+function termsToMark() {
   const words = splitQuery(new URLSearchParams(location.search).get("q").toLowerCase());
   const terms = words.filter((word) => !stopwords.includes(word)).flatMap((word) => {
     const stem = new Stemmer().stemWord(word);
     return [word, stem.replace(/i$/, "")]; // the stem of "study" is "studi"
   });
-  localStorage.setItem("sphinx_highlight_terms", terms.join(" "));
+  return terms.join(" ");
+}
+
+// The theme loads the search on every page, and Sphinx marks nothing on a page that has it.
+function markMatches() {
+  localStorage.removeItem("sphinx_highlight_terms"); // only a hit's own link says what to mark
+  // A mark inside a style sheet would break it.
+  for (const style of document.querySelectorAll("body style")) style.classList.add("nohighlight");
+  SphinxHighlight.highlightSearchWords();
 }
 
 function onLink(event) {
   const link = event.target.closest("a[href]");
   if (!link) return;
-  if (link.closest("#search-results")) rememberSearch();
+  if (link.closest("#search-results")) link.search = new URLSearchParams({ highlight: termsToMark() });
   link.closest("dialog")?.close();
   if (link.pathname === location.pathname) revealTarget(link.hash);
 }
@@ -43,12 +51,8 @@ document.addEventListener("click", onLink);
 document.addEventListener("auxclick", onLink);
 addEventListener("hashchange", () => revealTarget(location.hash));
 
-document.addEventListener("DOMContentLoaded", () => {
-  // Sphinx would mark matches inside a style sheet too, and so break it.
-  for (const style of document.querySelectorAll("body style")) style.classList.add("nohighlight");
-});
-
 addEventListener("load", () => {
+  if (new URLSearchParams(location.search).has("highlight")) markMatches();
   if (!revealTarget(location.hash)) setTimeout(revealMatch, 20); // Sphinx marks matches after 10 ms
 });
 

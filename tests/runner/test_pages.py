@@ -5,9 +5,12 @@ from nbformat import v4
 
 from fracturebook import runner
 from fracturebook.cli import main
+from fracturebook.report import html
 from fracturebook.runner.opening import with_opening
+from fracturebook.runner.outputs import for_page
 from fracturebook.runner.rendering import OUTDATED
 
+APPENDIX = '\n# %% [markdown] tags=["appendix"]\n# ## Appendix\n'
 HEADINGS = "\n# %% [markdown]\n# #### My note\n#\n# # A second title\n#\n# ###### Deeper\n"
 
 
@@ -18,7 +21,7 @@ def page(name):
 def test_building_one_chapter_keeps_the_others_and_takes_any_heading(home, capsys, monkeypatch):
     toy = home / "notebooks/toy.py"
     other = home / "notebooks/other.py"
-    other.write_text(toy.read_text().replace('"toy"', '"other"') + HEADINGS)
+    other.write_text(toy.read_text().replace('"toy"', '"other"') + APPENDIX + HEADINGS)
     with (home / "_toc.yml").open("a") as contents:
         contents.write("  - file: notebooks/other\n")
     with monkeypatch.context() as patched:
@@ -36,7 +39,8 @@ def test_building_one_chapter_keeps_the_others_and_takes_any_heading(home, capsy
     assert OUTDATED not in page("toy")
     for file in ("results.csv", "claims.csv"):
         assert pd.read_csv(f"_build/{file}")["chapter"].tolist() == ["toy", "other"]
-    assert all(heading in page("other") for heading in ("My note", "A second title", "Deeper"))
+    folded = page("other").partition('<details class="fb-appendix">')[2].partition("</details>")[0]
+    assert all(heading in folded for heading in ("My note", "A second title", "Deeper"))
 
 
 def test_findings_open_the_page_and_stay_last_in_the_notebook():
@@ -48,3 +52,13 @@ def test_findings_open_the_page_and_stay_last_in_the_notebook():
     assert opening.outputs[0].data["text/html"] == "Finding.Claim."
     assert last.outputs == [claim]
     assert notebook.cells[-1].outputs == [finding, claim]
+
+
+def test_a_link_to_the_manual_suits_its_page():
+    assert for_page(html.RULE, in_book=True) == '<a href="../book/verdicts.html">How we judge</a>'
+    assert for_page(html.RULE, in_book=False) == "“How we judge” in the book"
+
+
+def test_a_plain_frame_is_drawn_as_a_table_and_keeps_its_size():
+    drawn = for_page(pd.DataFrame({"<b>": range(100)})._repr_html_(), in_book=True)
+    assert '<div class="fb-scroll"' in drawn and "&lt;b&gt;" in drawn and "100 rows" in drawn

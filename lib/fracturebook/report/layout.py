@@ -3,10 +3,11 @@
 import re
 from html import unescape
 
-PAGE_WIDTH = 92  # in characters, like the widths below
-PADDING = 3
+PAGE_WIDTH = 85  # in characters, like the widths below
+PADDING = 2
+SMALL = 0.75  # the width of a character in small print
 LONGEST_WORD = 24  # a longer one may be broken
-SENTENCE = 18  # the narrowest column in which sentences can be read
+PROSE = 14  # the narrowest column in which several words read well
 ROW = re.compile(r"<tr\b.*?</tr>", re.DOTALL)
 CELL = re.compile(r"<t[hd]\b.*?</t[hd]>", re.DOTALL)
 
@@ -57,22 +58,27 @@ def _rows(rows: list[list[str]], count: int, block: list[int]) -> str:
 
 
 def _with_wrapping(cell: str) -> str:
-    words = _words(cell)
-    if max(map(len, words), default=0) > LONGEST_WORD or len(words) > 8:
-        return f'{cell[:3]} class="fb-long"{cell[3:]}'
-    return cell
+    if _longest_word(cell) > LONGEST_WORD:
+        return f'{cell[:3]} class="fb-prose fb-broken"{cell[3:]}'
+    return f'{cell[:3]} class="fb-prose"{cell[3:]}' if _is_prose(cell) else cell
 
 
-def _words(cell: str) -> list[str]:
-    """The pieces of a cell that stay on one line."""
-    joined = re.sub(r"<small>.*?</small>", lambda small: small[0].replace(" ", "_"), cell)
-    return unescape(re.sub(r"<[^>]*>", "", joined.replace("<br>", " "))).split(" ")
+def _lines(cell: str) -> list[str]:
+    """A cell's text. Small print never wraps, so it is replaced by one word of its width."""
+    joined = re.sub(r"<small>(.*?)</small>", lambda small: "_" * round(SMALL * len(small[1])), cell)
+    return [unescape(re.sub(r"<[^>]*>", "", line)) for line in joined.split("<br>")]
+
+
+def _longest_word(cell: str) -> int:
+    return max(len(word) for line in _lines(cell) for word in line.split(" "))
+
+
+def _is_prose(cell: str) -> bool:
+    return not cell.startswith('<th scope="col"') and any(line.count(" ") > 2 for line in _lines(cell))
 
 
 def _width(cell: str) -> int:
-    words = _words(cell)
-    longest = min(max(map(len, words)), LONGEST_WORD)
-    return PADDING + max(longest, SENTENCE if len(words) > 8 else 0)
+    return PADDING + max(min(_longest_word(cell), LONGEST_WORD), PROSE if _is_prose(cell) else 0)
 
 
 def _swiped(table: str) -> str:
