@@ -6,12 +6,15 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from joblib import parallel_config
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from fracturebook.data import Cohort
+from fracturebook.data import Cohort, fuzzy
 from fracturebook.errors import InputError
 from fracturebook.evaluation import cross_validate
 from fracturebook.models import FuzzyRuleClassifier, FuzzyTransformer
@@ -22,30 +25,25 @@ from fracturebook.papers.osteoporosis_fuzzy import (
     exercises,
     files,
     method,
+    opening,
     questions,
     rules,
+    screening,
     splits,
+    work,
 )
-from fracturebook.report import Table, point_values
 
 NAMES = list("abcdef")
 PATTERNS = pd.DataFrame(list(product([0, 1], repeat=6)) * 3, columns=NAMES)
 COHORT = Cohort("Every pattern, three times", PATTERNS, PATTERNS["a"].to_numpy())
+METHOD = (FuzzyTransformer(), FuzzyRuleClassifier())
+TREE = {"DT": DecisionTreeClassifier()}
 
 
-@pytest.mark.parametrize(
-    ("gain", "p_value", "limit", "basis", "answer"),
-    [
-        (0.05, 0.01, 0.7, "own-data", "supported"),
-        (0.05, 0.20, 0.7, "own-data", "not supported"),
-        (-0.05, 0.01, 0.7, "own-data", "not supported"),
-        (0.05, 0.20, 0.995, "own-data", "cannot tell"),
-        (0.05, 0.01, 0.7, "assumed", "cannot tell"),
-    ],
-)
-def test_rise(gain, p_value, limit, basis, answer):
-    gains = pd.DataFrame({"ours": [0, gain], "p_value": [1, p_value]})
-    assert rules.rise(gains, limit, 0.99, basis) == answer
+@pytest.fixture(autouse=True)
+def one_process():
+    with parallel_config("sequential"):
+        yield
 
 
 @pytest.mark.parametrize(
@@ -56,24 +54,11 @@ def test_rise(gain, p_value, limit, basis, answer):
         (0.60, 0.70, 0.5, "own-data", "cannot tell"),
         (0.70, 0.80, 0.2, "own-data", "supported"),
         (0.50, 0.60, 0.5, "assumed", "cannot tell"),
+        (0.50, 0.60, 0.5, "other-cohort", "cannot tell"),
     ],
 )
 def test_poor_prediction(low, high, prevalence, basis, answer):
     assert rules.poor_prediction(low, high, prevalence, basis) == answer
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "basis", "answer"),
-    [
-        (0.1, 0.2, "own-data", "supported"),
-        (-0.2, -0.1, "own-data", "not supported"),
-        (-0.1, 0.1, "own-data", "cannot tell"),
-        (np.nan, np.nan, "own-data", "cannot tell"),
-        (0.1, 0.2, "assumed", "cannot tell"),
-    ],
-)
-def test_less_time(low, high, basis, answer):
-    assert rules.less_time(low, high, basis) == answer
 
 
 def test_the_ceiling_takes_each_groups_commoner_outcome():
@@ -104,22 +89,6 @@ def test_rows_in_undefined_cells_are_counted():
     assert gaps.estimates["ours"]["In undefined cells", "Share"] == pytest.approx((6 + 1 + 6) / 64)
 
 
-def test_only_the_circular_question_loses_the_diagnosis():
-    three = questions.from_factors(COHORT, FuzzyTransformer(), FuzzyRuleClassifier())
-    assert np.array_equal(three.diagnosed.y, COHORT.y)
-    assert np.mean(three.circular.y == 0) == pytest.approx((1 + 6 + 6) / 64)
-
-
-def test_a_split_keeps_groups_whole_and_leaves_the_models_untrained():
-    groups = np.repeat(np.arange(50), 10)
-    y = np.random.default_rng(0).integers(0, 2, 50)[groups]
-    copies = Cohort("Copies", pd.DataFrame({"person": groups}), y)
-    models = {"DT": DecisionTreeClassifier()}
-    assert splits.one_split(0, models, copies, copies, None)["DT"]["Normal accuracy"] == 1
-    assert splits.one_split(0, models, copies, copies, groups)["DT"]["Normal accuracy"] < 1
-    assert not hasattr(models["DT"], "tree_")
-
-
 def test_each_coding_is_scored_on_the_same_folds():
     model = make_pipeline(FuzzyTransformer(), LogisticRegression())
     guess = {diagnosis.REFERENCE: DummyClassifier()}
@@ -128,21 +97,142 @@ def test_each_coding_is_scored_on_the_same_folds():
     assert np.allclose(both.risks["Mine (described)"], alone.risks["Mine"])
 
 
-def test_an_added_model_does_not_move_a_claim():
-    models = {diagnosis.REFERENCE: LogisticRegression(), diagnosis.FUZZY_FOREST: DummyClassifier()}
-    fair = cross_validate(models, COHORT, n_repeats=1, n_jobs=1)
-    accuracies = point_values({"RF": dict.fromkeys(questions.LABELS, 0.5), "Mine": dict.fromkeys(questions.LABELS, 1)})
-    asked = Table("Three questions", accuracies.assign(high=accuracies["ours"]), "", COHORT)
-    published = Table("Table 5", point_values({"RF": {"Fuzzy accuracy": 1}}), "", COHORT)
-    claim = claims.raises_accuracy(published, asked, fair)
-    assert claim.answer == "not supported"
-    assert "at best 0.50" in claim.evidence
-    with pytest.raises(InputError, match="Keep one of"):
-        claims.raises_accuracy(published, replace(asked, estimates=asked.estimates.drop("RF")), fair)
-
-
 def test_the_exercises_on_every_pattern():
     scores = FuzzyTransformer().set_output(transform="pandas").fit_transform(PATTERNS)
     # The outcome is factor a. The first score settles it for two triples in eight, and is a toss-up for the rest.
     assert exercises.ceiling_of_scores(scores, COHORT).value == pytest.approx(2 / 8 + 6 / 8 / 2)
     assert exercises.nonsense_rule(scores, (scores == 0.5).all(axis=1)).value == 1
+
+
+@pytest.mark.parametrize(
+    ("gain", "high", "ceiling", "basis", "answer"),
+    [
+        ("better", 0.985, 1, "own-data", "supported"),
+        ("better", 0.90, 1, "own-data", "cannot tell"),
+        ("cannot tell", 0.995, 1, "own-data", "cannot tell"),
+        ("better", 0.90, 0.95, "own-data", "not supported"),
+        ("worse", 0.5, 0.6, "assumed", "cannot tell"),
+        ("worse", 0.5, 0.6, "other-cohort", "cannot tell"),
+    ],
+)
+def test_rise(gain, high, ceiling, basis, answer):
+    classifiers = pd.DataFrame({"answer": ["worse", gain], "high": [0.5, high]})
+    assert rules.rise(classifiers, ceiling, 0.99, basis) == answer
+
+
+def test_real_gain():
+    answers = [rules.real_gain(word) for word in ("better", "worse", "no useful gain", "cannot tell")]
+    assert answers == ["supported", "not supported", "not supported", "cannot tell"]
+
+
+@pytest.mark.parametrize(
+    ("ratios", "basis", "answer"),
+    [
+        ([0.5, 0.8, 2], "own-data", "supported"),
+        ([0.5, 1, 2], "own-data", "not supported"),
+        ([0.5, 0.95, 2], "own-data", "cannot tell"),
+        ([], "own-data", "cannot tell"),
+        ([0.5], "assumed", "cannot tell"),
+    ],
+)
+def test_less_work(ratios, basis, answer):
+    assert rules.less_work(pd.Series(ratios, dtype=float), basis) == answer
+
+
+def test_luck_can_lift_one_test_set_above_the_ceiling():
+    # One of ten people is wrong. A test set of two misses that person four times in five.
+    found = ceilings.with_luck(pd.DataFrame({"a": np.zeros(10)}), np.repeat([0, 1], [9, 1]))
+    assert found == {"ours": 0.9, "low": 0.5, "high": 1}
+
+
+def test_the_circular_question_has_the_rules_output_and_no_one_with_a_gap():
+    assert np.mean(questions.circular(COHORT, *METHOD).y == 0) == pytest.approx((1 + 6 + 6) / 64)
+    assert len(questions.circular(replace(COHORT, X=PATTERNS.drop(index=0).reindex(PATTERNS.index)), *METHOD).y) == 191
+    with pytest.raises(InputError, match="gaps"):
+        questions.circular(replace(COHORT, X=PATTERNS.assign(a=np.nan)), *METHOD)
+
+
+def test_a_split_keeps_groups_whole_and_shuffles_its_training_rows():
+    groups = np.arange(192) // 3
+    split = splits.draw(COHORT, METHOD[0], groups, 0)
+    assert not set(groups[split.train]) & set(groups[split.test])
+    assert abs(np.corrcoef(split.train, np.arange(len(split.train)))[0, 1]) < 0.3
+
+
+def test_held_back_rows_do_not_decide_how_a_gap_is_filled():
+    split = splits.draw(COHORT, METHOD[0], None, 0)
+    column = np.full(192, np.nan)
+    column[split.test] = 0
+    column[split.train[:2]] = 1
+    answers = splits.draw(replace(COHORT, X=PATTERNS.assign(a=column)), METHOD[0], None, 0).answers
+    assert answers[split.train, 0].all()
+
+
+def test_the_order_of_a_file_does_not_settle_ties():
+    # Everyone is tied, and the few cases come first. In file order every neighbour would be a case.
+    tied = Cohort("Tied", pd.DataFrame(np.zeros((200, 6)), columns=NAMES), np.repeat([1, 0], [20, 180]))
+    result = questions.contest({"KNN": KNeighborsClassifier(algorithm="brute")}, tied, METHOD[0], 1, 0)
+    assert result.by_fold("KNN", "Accuracy").mean() == pytest.approx(0.9)
+
+
+def test_the_gains_tell_the_two_targets_apart():
+    runs = splits.repeated("Table 5", TREE, COHORT, *METHOD, 5, 0)
+    gains = splits.gains(runs).estimates["ours"]
+    assert gains["DT", splits.PAPERS_GAIN] == 0.5
+    assert gains["DT", splits.RULES_GAIN] == pytest.approx(0, abs=0.02)
+    assert gains["DT", splits.DIAGNOSIS_GAIN] < -0.3
+    assert not hasattr(TREE["DT"], "tree_")
+
+
+def test_values_read_by_hand():
+    X = PATTERNS.to_numpy()
+    # One division of 192 rows, trying six columns, settles factor a.
+    assert work.values_read(DecisionTreeClassifier().fit(X, COHORT.y), X, X[:2]) == 192 * 6
+    pair = np.array([[0.0], [1.0]])
+    assert work.values_read(SVC().fit(pair, [0, 1]), pair, pair[:1]) == 2 * 3
+    assert work.values_read(KNeighborsClassifier(1).fit(pair, [0, 1]), pair, pair[:1]) == 2
+    assert np.isnan(work.values_read(DummyClassifier(), X, X))
+
+
+def test_a_transform_that_merges_nothing_costs_its_own_work():
+    apart = FuzzyTransformer(groups=[[name] for name in NAMES])
+    assert work.ratios(TREE, COHORT, apart, 0)["DT"] == pytest.approx((192 + 153) / 153)
+
+
+def test_the_clock_does_not_decide_the_claim_on_cost():
+    runs = splits.repeated("Table 5", TREE, COHORT, *METHOD, 2, 0)
+    slow = replace(runs, values=runs.values.assign(**{"Diagnosed seconds": 100.0}))
+    fast = replace(runs, values=runs.values.assign(**{"Diagnosed seconds": 0.0}))
+    assert len({claims.saves_work(TREE, METHOD[0], each, 0, 1)[1].answer for each in (slow, fast)}) == 1
+
+
+def test_the_main_claim_and_its_opening_ignore_an_added_model():
+    cohort = replace(COHORT, basis="own-data")
+    models = {"RF": DummyClassifier(), "Mine": DecisionTreeClassifier()}
+    runs = splits.repeated("Table 5", models, cohort, *METHOD, 2, 0)
+    asked = questions.ask("Three questions", models, cohort, *METHOD, 1, 0)
+    again = questions.again(models, cohort, METHOD[0], 1, claims.other_seeds(0, 3))
+    claim = claims.raises_accuracy(runs, asked, again, full_size=True)
+    assert [claim.answer, *claim.at_other_seeds] == ["not supported"] * 3
+    assert claim.finding == claims.FINDINGS["not supported"]
+    assert claims.raises_accuracy(runs, asked, again, full_size=False).finding == claims.FINDINGS["cannot tell"]
+    assert claims.predicts_poorly(runs, asked, again).answer == "supported"
+    assert claims.helps_real_data(None, asked).answer == "cannot tell"
+    assert "diagnosis in 49." in opening.summary(cohort, asked, None, True).found
+    with pytest.raises(InputError, match="Keep one of"):
+        questions.again({"Mine": DummyClassifier()}, cohort, METHOD[0], 1, [1])
+
+
+def test_a_survey_in_which_only_weight_matters():
+    X = pd.DataFrame(
+        {name: np.take(values, PATTERNS[n]) for (name, values), n in zip(fuzzy.FACTORS.items(), NAMES, strict=True)}
+    )
+    y = 1 - COHORT.y  # the underweight
+    people = Cohort("Survey", X.assign(Age=60, Male=PATTERNS["b"], OST=np.where(y, -3.0, 2.0)), y)
+    flags = screening.flags(people)
+    # The rules clear 13 patterns in 64, of which 3 are underweight: those with a mixed first score and a full second.
+    assert flags[screening.FLAGGED].tolist() == [3 * 51, 3 * 51]
+    assert flags[screening.FOUND].tolist() == [3 * (32 - 3), 96]
+    survey = screening.run(people, DecisionTreeClassifier(), {}, 1, 0, [])
+    assert claims.helps_real_data(survey, None).answer == "not supported"
+    assert "100% of the underweight against 0%" in screening.main_results(survey)[-1]

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy.stats import hypergeom
 
 from fracturebook.data import Cohort
+from fracturebook.papers.osteoporosis_fuzzy.paper import TEST_SHARE
 from fracturebook.report import Table, point_values
 
 ANY_FUNCTION = "Any function of the factors"
@@ -16,6 +18,14 @@ def ceiling(X: pd.DataFrame, y: np.ndarray) -> float:
     """The accuracy of giving each group of identical rows its commoner outcome. A gap counts as an answer."""
     counts = pd.crosstab(X.groupby(list(X), dropna=False).ngroup().to_numpy(), y)
     return float(counts.max(axis=1).sum() / len(y))
+
+
+def with_luck(X: pd.DataFrame, y: np.ndarray) -> dict[str, float]:
+    """The ceiling, and the range of what the same answers score on 95% of random test sets of the paper's share."""
+    accuracy = ceiling(X, y)
+    tested = round(TEST_SHARE * len(y))
+    low, high = hypergeom.interval(0.95, len(y), round(accuracy * len(y)), tested)
+    return {"ours": accuracy, "low": low / tested, "high": high / tested}
 
 
 def beside_chance(cohort: Cohort, names: Sequence[str], seed: int) -> Table:

@@ -1,87 +1,138 @@
-"""The paper's four claims, each with its evidence. Only the paper's own five classifiers count."""
+"""The paper's five claims, each with its evidence. Only the paper's own five classifiers count."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 from sklearn.base import BaseEstimator
 
-from fracturebook.data import Cohort
-from fracturebook.data.published import printed
-from fracturebook.errors import InputError
 from fracturebook.evaluation import OutOfFold
-from fracturebook.papers.osteoporosis_fuzzy import diagnosis, rules, splits
-from fracturebook.papers.osteoporosis_fuzzy.ceilings import ANY_FUNCTION
-from fracturebook.papers.osteoporosis_fuzzy.paper import CHAPTER, CLASSIFIERS
-from fracturebook.papers.osteoporosis_fuzzy.questions import CIRCULAR, DIAGNOSED, NORMAL, best
-from fracturebook.report import Claim, Table
+from fracturebook.evaluation.answers import USEFUL_GAIN, people_needed
+from fracturebook.models import FuzzyTransformer
+from fracturebook.papers.osteoporosis_fuzzy import questions, rules, screening, splits, work
+from fracturebook.papers.osteoporosis_fuzzy.paper import CLASSIFIERS, headline
+from fracturebook.papers.osteoporosis_fuzzy.questions import CEILING, CIRCULAR, DIAGNOSED, NORMAL, Asked, best
+from fracturebook.report import Claim, Source, Table
 from fracturebook.report.sources import source_of
+from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, across_seeds
 
-NO_CLASSIFIER = f"The claims are about the paper's classifiers. Keep one of {', '.join(CLASSIFIERS)} in `models`."
+CHEAP_SEEDS = 5
+WHOLE_FILE = "A standard run on the whole of the paper's file"
+FINDINGS = {
+    SUPPORTED: "On the paper's own file, the fuzzy scores identify osteoporosis about as accurately as it reports.",
+    NOT_SUPPORTED: (
+        "The fuzzy scores cannot identify osteoporosis nearly as well as reported: on our reading, the models were "
+        "scored against the authors' own rules and not the diagnosis."
+    ),
+    CANNOT_TELL: "This run cannot tell whether the fuzzy scores identify osteoporosis as accurately as reported.",
+}
 
 
-def raises_accuracy(published: Table, asked: Table, fair: OutOfFold) -> Claim:
-    claim = f"The fuzzy transform raises accuracy for osteoporosis to {_headline(published)}"
-    return _rise(claim, published, asked, fair)
+def other_seeds(seed: int, count: int) -> list[int]:
+    """The further seeds that make `count` in all."""
+    return (np.random.SeedSequence(seed).generate_state(count - 1) >> 1).tolist()
 
 
-def carries_over(published: Table, asked: Table, fair: OutOfFold) -> Claim:
-    return _rise("The gain carries over to diabetes", published, asked, fair)
+def raises_accuracy(runs: splits.Runs, asked: Asked, again: Sequence[OutOfFold], full_size: bool) -> Claim:
+    words = (
+        f"Fuzzy scores from six lifestyle answers predict osteoporosis with {float(headline(runs.name)):.0%} accuracy"
+    )
+    claim = _rise(words, runs, asked, again)
+    return replace(claim, finding=FINDINGS[settled(claim, full_size)])
 
 
-def _rise(claim: str, published: Table, asked: Table, fair: OutOfFold) -> Claim:
-    theirs = _their_rows(asked)
-    answer = rules.rise(
-        diagnosis.fuzzy_gains(fair),
-        best(theirs, DIAGNOSED, "high"),
-        float(_headline(published)),
-        source_of(asked.on).basis,
+def settled(claim: Claim, full_size: bool) -> str:
+    """The answer that the page gives."""
+    return across_seeds([claim.answer, *claim.at_other_seeds])[0] if full_size else CANNOT_TELL
+
+
+def carries_over(runs: splits.Runs, asked: Asked, again: Sequence[OutOfFold]) -> Claim:
+    words = f"The gain carries over to diabetes, raising accuracy to {float(headline(runs.name)):.0%}"
+    return _rise(words, runs, asked, again)
+
+
+def _rise(words: str, runs: splits.Runs, asked: Asked, again: Sequence[OutOfFold]) -> Claim:
+    table = asked.table
+    ceiling = table.estimates.xs(DIAGNOSED, level="measure").loc[CEILING].to_dict()
+    published = float(headline(runs.name))
+    answer, *others = (
+        rules.rise(questions.of_classifiers(result), ceiling["high"], published, source_of(table.on).basis)
+        for result in [asked.contest, *again]
     )
     evidence = (
-        f"Accuracy is {best(theirs, CIRCULAR):.2f} for the rules' own output. For the diagnosis it is at best "
-        f"{best(theirs, DIAGNOSED):.2f} with the transform and {best(theirs, NORMAL):.2f} without."
+        f"The best accuracy is {best(asked, CIRCULAR):.2f} for the rules' output. For the diagnosis it is "
+        f"{best(asked, DIAGNOSED):.2f} with the transform and {best(asked, NORMAL):.2f} without. The scores' ceiling "
+        f"is {ceiling['ours']:.2f}, or {ceiling['high']:.2f} with luck."
     )
-    return Claim(claim, answer, rules.RISE, evidence, asked.name, asked.on, [_column(published, "Fuzzy accuracy")])
+    to_settle = f"{WHOLE_FILE}, and the authors' code, which would show what their models predicted."
+    numbers = [_column(runs, "Fuzzy accuracy")]
+    return Claim(words, answer, rules.RISE, evidence, table.name, table.on, numbers, to_settle, others)
 
 
-def predicts_poorly(published: Table, asked: Table, fair: OutOfFold, ceiling: Table) -> Claim:
-    theirs = _their_rows(asked)
-    answer = rules.poor_prediction(
-        best(theirs, NORMAL, "low"), best(theirs, NORMAL, "high"), float(fair.y.mean()), source_of(asked.on).basis
-    )
-    evidence = f"No function of them can pass {ceiling.estimates['ours'][ANY_FUNCTION, 'Accuracy']:.2f} on this file."
-    if diagnosis.AGE in fair.predictions:
-        evidence += f" One cut-off on age gives {fair.by_fold(diagnosis.AGE, 'Accuracy').mean():.2f}."
-    claim = "The six factors alone predict osteoporosis poorly"
-    numbers = [_column(published, "Normal accuracy")]
-    return Claim(claim, answer, rules.POOR_PREDICTION, evidence, ceiling.name, asked.on, numbers)
-
-
-def saves_time(
-    models: Mapping[str, BaseEstimator], normal: Cohort, diagnosed: Cohort, repeats: int, seed: int
-) -> Claim:
-    theirs = {name: model for name, model in models.items() if name in CLASSIFIERS}
-    if not theirs:
-        raise InputError(NO_CLASSIFIER)
-    saved = splits.time_saved(theirs, normal, diagnosed, repeats, seed)
-    answer = rules.less_time(saved["low"], saved["high"], normal.basis)
+def predicts_poorly(runs: splits.Runs, asked: Asked, again: Sequence[OutOfFold]) -> Claim:
+    table = asked.table
+    answers = []
+    for result in [asked.contest, *again]:
+        limits = questions.of_classifiers(result)[["plain_low", "plain_high"]].max()
+        answers.append(
+            rules.poor_prediction(limits["plain_low"], limits["plain_high"], float(result.y.mean()), runs.on.basis)
+        )
     evidence = (
-        f"Predicting the diagnosis from two columns instead of {normal.X.shape[1]} takes {1 - saved['ours']:.0%} of "
-        "the time, not counting the transform itself."
+        f"The best accuracy is {best(asked, NORMAL):.2f}, and the ceiling is "
+        f"{table.estimates['ours'][CEILING, NORMAL]:.2f}."
     )
-    return Claim("The transform saves computing time", answer, rules.LESS_TIME, evidence, "Table 5", normal)
+    words = "In the paper's file, the six factors alone predict osteoporosis poorly"
+    numbers = [_column(runs, "Normal accuracy")]
+    to_settle = f"{WHOLE_FILE}."
+    return Claim(
+        words, answers[0], rules.POOR_PREDICTION, evidence, table.name, table.on, numbers, to_settle, answers[1:]
+    )
 
 
-def _headline(published: Table) -> str:
-    return printed(CHAPTER, published.name, "RF", "Fuzzy accuracy")
+def helps_real_data(survey: screening.Screening | None, asked: Asked) -> Claim:
+    """The paper concludes that its method improves prediction on other real health data."""
+    words = "The transform improves prediction on other real health data"
+    if survey is None:
+        evidence = "The survey of real people has not been downloaded, so this was not tested."
+        to_settle = "The NHANES files: run fracturebook fetch."
+        nothing = Source("other-cohort", "NHANES, not downloaded")
+        return Claim(words, CANNOT_TELL, rules.REAL_GAIN, evidence, asked.table.name, nothing, (), to_settle)
+    gain, *others = (screening.gain(result).iloc[0] for result in [survey.result, *survey.again])
+    aucs = survey.result.summary(["AUC"])["ours"].droplevel("measure")
+    evidence = (
+        f"For osteoporosis by scan, the forest's AUC is {aucs[screening.FUZZY]:.2f} with the transform and "
+        f"{aucs[screening.PLAIN]:.2f} without: a change of {screening.signed(gain)}. This is one survey, "
+        "with rough equivalents of the factors."
+    )
+    needed = people_needed(len(survey.people.y), gain["detectable"])
+    to_settle = f"A standard run on about {needed:,} scanned people, which would show a gain of {USEFUL_GAIN} in AUC."
+    answer = rules.real_gain(gain["answer"])
+    again = [rules.real_gain(each["answer"]) for each in others]
+    return Claim(words, answer, rules.REAL_GAIN, evidence, screening.TABLE, survey.people, (), to_settle, again)
 
 
-def _their_rows(table: Table) -> Table:
-    theirs = table.estimates[table.estimates.index.isin(CLASSIFIERS, level="row")]
-    if theirs.empty:
-        raise InputError(NO_CLASSIFIER)
-    return replace(table, estimates=theirs)
+def saves_work(
+    models: Mapping[str, BaseEstimator], transform: FuzzyTransformer, runs: splits.Runs, seed: int, claim_seeds: int
+) -> tuple[Table, Claim]:
+    """The table of costs and its claim. Counting is cheap, so it is always done at several seeds."""
+    seeds = [seed, *other_seeds(seed, max(claim_seeds, CHEAP_SEEDS))]
+    counts = [work.ratios(models, runs.on, transform, each) for each in seeds]
+    answer, *others = (rules.less_work(counted, runs.on.basis) for counted in counts)
+    table = work.beside_the_clock(counts[0], runs)
+    evidence = (
+        f"Counting the transform, {(counts[0] <= rules.CLEAR_SAVING).sum()} of {len(counts[0])} classifiers read "
+        f"clearly fewer values. By the clock they took {table.estimates['ours'][work.TOGETHER, work.TIME]:.2f} times "
+        "as long in this run, fixed costs included."
+    )
+    to_settle = f"{WHOLE_FILE}, and the code that the authors timed."
+    words = "The transform saves computation"
+    return table, Claim(
+        words, answer, rules.LESS_WORK, evidence, table.name, runs.on, [splits.seconds(runs)], to_settle, others
+    )
 
 
-def _column(table: Table, measure: str) -> Table:
-    estimates = _their_rows(table).estimates
-    return replace(table, estimates=estimates[estimates.index.isin([measure], level="measure")])
+def _column(runs: splits.Runs, measure: str) -> Table:
+    table = splits.accuracies(runs)
+    index = table.estimates.index
+    kept = index.isin(CLASSIFIERS, level="row") & index.isin([measure], level="measure")
+    return replace(table, estimates=table.estimates[kept], pictured=())

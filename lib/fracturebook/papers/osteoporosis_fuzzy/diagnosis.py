@@ -1,18 +1,16 @@
-"""The fair test: models with and without the transform, all predicting the recorded diagnosis."""
+"""Side experiments by AUC: both codings, the rules alone and age alone, all predicting the recorded diagnosis."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from fracturebook.data import Cohort, fuzzy
 from fracturebook.evaluation import BASE_RATE, OutOfFold, cross_validate
 from fracturebook.papers import shared
 from fracturebook.papers.osteoporosis_fuzzy.files import has_age
+from fracturebook.papers.osteoporosis_fuzzy.method import filled
 from fracturebook.papers.osteoporosis_fuzzy.paper import CLASSIFIERS
 from fracturebook.report import Exhibit, Table
 
@@ -30,17 +28,9 @@ def under(coding: str, name: str) -> str:
     return f"{name} ({coding})"
 
 
-FUZZY_FORESTS = [FUZZY_FOREST, *(under(coding, FUZZY_FOREST) for coding in CODINGS)]
-RIVALS = [LOGISTIC, AGE, *FUZZY_FORESTS, RULES_ALONE, *(under(coding, RULES_ALONE) for coding in CODINGS)]
-
-
 def added(models: Mapping[str, BaseEstimator]) -> dict[str, BaseEstimator]:
     """The models that are not the paper's, ready to take the factors."""
-    return {name: _filling(model) for name, model in models.items() if name not in CLASSIFIERS}
-
-
-def _filling(model: BaseEstimator) -> BaseEstimator:
-    return make_pipeline(SimpleImputer(strategy="most_frequent"), model)
+    return {name: filled(model) for name, model in models.items() if name not in CLASSIFIERS}
 
 
 def under_both_codings(
@@ -58,19 +48,13 @@ def under_both_codings(
         labelled = {under(each, name): model for name, model in on_scores.items()}
         contests.append((labelled, fuzzy.encode_factors(cohort.X, names, each)))
     if has_age(cohort):
-        contests.append(({AGE: _filling(DecisionTreeClassifier(max_depth=1))}, cohort.X[["Age"]]))
+        contests.append(({AGE: filled(DecisionTreeClassifier(max_depth=1))}, cohort.X[["Age"]]))
     # The folds follow from the outcome, the groups and the seed, so every contest has the same ones.
     results = [
         cross_validate(models, X, cohort.y, cohort.groups, n_repeats=cv_repeats, seed=seed) for models, X in contests
     ]
     predictions = {name: risks for result in results for name, risks in result.predictions.items()}
     return replace(results[0], predictions=predictions)
-
-
-def fuzzy_gains(result: OutOfFold) -> pd.DataFrame:
-    """The fuzzy forests' gains in AUC. A reader's own models do not count in the correction of the p-values."""
-    gains = result.compare(REFERENCE, rivals=[name for name in result.predictions if name in RIVALS])
-    return gains[gains.index.isin(FUZZY_FORESTS, level="row")]
 
 
 def of_osteoporosis(result: OutOfFold, cohort: Cohort, coding: str) -> list[Exhibit]:

@@ -46,8 +46,7 @@ def oddities(cohort: Cohort) -> list[Exhibit]:
     ill_over_40 = cohort.y[cohort.X["Age"] > 40].mean()
     return [
         f"The file looks generated, not observed: {postmenopausal:.0%} of its men are recorded as postmenopausal, and "
-        f"{ill_over_40:.0%} of its people over 40 have osteoporosis. Nothing in this chapter is evidence about how "
-        "lifestyle affects real bones."
+        f"{ill_over_40:.0%} of its people over 40 have osteoporosis. It is no evidence about real bones."
     ]
 
 

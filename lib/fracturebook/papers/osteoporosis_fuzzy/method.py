@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from fracturebook.cohort.loading import UserCohort
 from fracturebook.data import Cohort, fuzzy
@@ -23,6 +24,12 @@ FIRST_ROWS = {
 }
 
 
+def filled(*steps: BaseEstimator) -> Pipeline:
+    """These steps, after each gap has taken the commoner answer of the training rows."""
+    fill = SimpleImputer(strategy="most_frequent", keep_empty_features=True).set_output(transform="pandas")
+    return make_pipeline(fill, *map(clone, steps))
+
+
 def harmful_factors(names: Sequence[str], harmful: str) -> list[str]:
     """The factors in the comma-separated `harmful`. Only the paper's own list may name some that are not in use."""
     listed = [name.strip() for name in harmful.split(",") if name.strip()]
@@ -37,7 +44,7 @@ def check_outputs(crisp: np.ndarray) -> None:
     if np.bincount(crisp, minlength=2).min() < FEWEST_OF_AN_OUTPUT:
         raise InputError(
             "The rules give almost everyone the same output, because they take 1 as healthy. List the columns where 1 "
-            "is unhealthy in the parameter `harmful`, or choose other `factors`."
+            "is unhealthy in the parameter `harmful`, or choose other `factors`, with few gaps."
         )
 
 
@@ -85,9 +92,7 @@ def rule_table(
     cohort: Cohort, names: Sequence[str], coding: str, transform: FuzzyTransformer, rules: FuzzyRuleClassifier
 ) -> tuple[Listing, Table]:
     """Table 4, with the number of rows in each cell, and how many fall where the paper has no rule."""
-    fill = SimpleImputer(strategy="most_frequent").set_output(transform="pandas")
-    answers = fill.fit_transform(fuzzy.encode_factors(cohort.X, names, coding))
-    scores = np.asarray(clone(transform).fit_transform(answers))
+    scores = np.asarray(filled(transform).fit_transform(fuzzy.encode_factors(cohort.X, names, coding)))
     risks = dict(sorted(clone(rules).fit(scores).rules_.items()))
     counts = {cell: int((scores == cell).all(axis=1).sum()) for cell in risks}
     cells = pd.DataFrame(

@@ -1,47 +1,66 @@
-"""The rules that answer the paper's claims, each with its wording. A stand-in (basis "assumed") decides nothing."""
+"""The rules that answer the paper's claims, each with its wording.
+
+A claim about one of the paper's files is decided only on that file. Made-up data decides nothing.
+"""
 
 import pandas as pd
 
+from fracturebook.evaluation import answers
 from fracturebook.report import judge
 from fracturebook.report.verdicts import CANNOT_TELL
 
+ROUNDING = 0.01  # one unit of the last digit that the paper prints
 RISE = (
-    "Supported if the fuzzy forest has a higher AUC than the forest on the plain factors (adjusted p under 0.05). "
-    "Otherwise not supported if no classifier's interval for the diagnosis reaches the published accuracy."
+    "For the diagnosis, on the paper's file: supported if any classifier gains from the transform and its interval "
+    f"comes within {ROUNDING} of the published accuracy. Not supported if the top of the scores' ceiling falls short."
 )
 
 
-def rise(gains: pd.DataFrame, highest_limit: float, published: float, basis: str) -> str:
-    """`gains` has `ours` and `p_value` for each fuzzy forest; `highest_limit` is the top of any accuracy's interval."""
-    if basis == "assumed":
+def rise(classifiers: pd.DataFrame, lucky_ceiling: float, published: float, basis: str) -> str:
+    """`classifiers` has, for each, the `answer` on its gain and the `high` limit of its accuracy with the transform."""
+    if basis != "own-data":
         return CANNOT_TELL
-    better = bool(((gains["ours"] > 0) & (gains["p_value"] < 0.05)).any())
-    return judge(better, highest_limit < published and not better)
+    bar = published - ROUNDING
+    rose = (classifiers["answer"] == answers.BETTER) & (classifiers["high"] >= bar)
+    return judge(bool(rose.any()), lucky_ceiling < bar)
 
 
 MARGIN = 0.15
 POOR_PREDICTION = (
-    f"Supported if no classifier's interval for accuracy reaches {MARGIN} above always giving the commoner answer. "
-    "Not supported if one lies wholly above that."
+    f"On the paper's file: supported if no classifier's interval reaches {MARGIN} above always giving the commoner "
+    "answer. Not supported if one lies wholly above that."
 )
 
 
 def poor_prediction(low: float, high: float, prevalence: float, basis: str) -> str:
     """`low` and `high` are the highest lower and upper limits among the classifiers' accuracies."""
-    if basis == "assumed":
+    if basis != "own-data":
         return CANNOT_TELL
     bar = max(prevalence, 1 - prevalence) + MARGIN
     return judge(high < bar, low > bar)
 
 
-LESS_TIME = (
-    "Supported if the 95% interval of the time saved lies above zero, and not supported if it lies below. The time is "
-    "that of the five classifiers together, when both runs predict the diagnosis."
+REAL_GAIN = (
+    "Supported if the forest's AUC is higher with the transform. Not supported if it is lower, or a gain of "
+    f"{answers.USEFUL_GAIN} is ruled out."
 )
 
 
-def less_time(low: float, high: float, basis: str) -> str:
-    """`low` and `high` bound the share of time saved."""
+def real_gain(comparison: str) -> str:
+    """`comparison` is one of the four answers of `OutOfFold.compare`."""
+    return judge(comparison == answers.BETTER, comparison in (answers.WORSE, answers.NO_USEFUL_GAIN))
+
+
+CLEAR_SAVING = 0.9
+LESS_WORK = (
+    "Supported if most classifiers read at least a tenth fewer values, counting the transform's. Not supported if most "
+    "read no fewer. The clock varies between runs, so it does not decide."
+)
+
+
+def less_work(ratios: pd.Series, basis: str) -> str:
+    """`ratios` has each classifier's work with the transform, over its work without."""
     if basis == "assumed":
         return CANNOT_TELL
-    return judge(low > 0, high < 0)
+    half = len(ratios) / 2
+    return judge(bool((ratios <= CLEAR_SAVING).sum() > half), bool((ratios >= 1).sum() > half))
