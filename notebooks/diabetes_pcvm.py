@@ -14,21 +14,30 @@
 #     name: python3
 #   profiles:
 #     full:
+#       cheap_seeds: 5
+#       claim_seeds: 5
 #       cv_repeats: 10
+#       fair_repeats: 50
 #       largest: 3200
 #       repeats: 100
-#       rows: 0
+#       rows: 6000
 #       side_repeats: 30
 #       trees: 100
 #     quick:
+#       cheap_seeds: 1
+#       claim_seeds: 1
 #       cv_repeats: 1
+#       fair_repeats: 2
 #       largest: 400
 #       repeats: 2
 #       rows: 600
 #       side_repeats: 2
 #       trees: 15
 #     standard:
+#       cheap_seeds: 5
+#       claim_seeds: 1
 #       cv_repeats: 2
+#       fair_repeats: 15
 #       largest: 1600
 #       repeats: 10
 #       rows: 5000
@@ -39,10 +48,8 @@
 # %% [markdown]
 # # Fractures in diabetes
 #
-# Chu and colleagues ([Heliyon 2023](https://doi.org/10.1016/j.heliyon.2023.e18186)) compare seven models on 775
-# hospital patients with diabetes, and find that a [probabilistic classification vector machine](pcvm.ipynb) (PCVM)
-# predicts fracture far better than the rest.
-# The [glossary](../book/glossary.md) explains the terms.
+# *Machine learning algorithms for predicting the risk of fracture in patients with diabetes in China.*
+# Chu and colleagues, Heliyon, 2023. [doi:10.1016/j.heliyon.2023.e18186](https://doi.org/10.1016/j.heliyon.2023.e18186)
 
 # %% tags=["parameters"]
 from fracturebook.papers.diabetes_pcvm.parameters import RowsToTimeOrProfile
@@ -51,8 +58,11 @@ from fracturebook.parameters import CountOrProfile, Folds, LimitOrProfile, Names
 profile: Profile = "quick"  # sets each size below that is None
 seed: Seed = 0
 repeats: CountOrProfile = None  # simulated cohorts behind Table 3
+fair_repeats: CountOrProfile = None  # simulated cohorts behind the claims
+claim_seeds: CountOrProfile = None  # seeds at which each claim is judged
+cheap_seeds: CountOrProfile = None  # the fewest seeds for the two claims that are quick to test
 side_repeats: CountOrProfile = None  # simulated cohorts behind each side analysis
-cv_repeats: CountOrProfile = None  # rounds of five-fold cross-validation in the fair test
+cv_repeats: CountOrProfile = None  # rounds of five-fold cross-validation
 test_parts: Folds = 5  # the test set is one part in this many
 trees: CountOrProfile = None  # in the forest and both boosters
 rows: LimitOrProfile = None  # the size of a sample from a large cohort; 0 takes everyone. The paper's 775 stay whole
@@ -82,16 +92,20 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from fracturebook.data import nhanes, public
-from fracturebook.evaluation import cross_validate, fit_for_risk, prepared
-from fracturebook.models import PCVMClassifier
-from fracturebook.papers import shared
+from fracturebook.evaluation import cross_validate, prepared
+from fracturebook.models import OriginalPCVMClassifier, PCVMClassifier
+from fracturebook.papers import appraisal, shared
 from fracturebook.papers.diabetes_pcvm import (
     claims,
     cohorts,
+    contest,
     exercises,
     factors,
     one_task,
+    opening,
+    order,
     protocol,
+    real_people,
     side_experiments,
     timing,
 )
@@ -100,21 +114,15 @@ from fracturebook.report import Chapter, Flow, check
 from fracturebook.runner import check_parameters
 
 # %% [markdown]
-# First we check the parameters, and see the sizes of this run.
+# ## The data
+#
+# The records are private, so we simulate patients from the paper's medians and quartiles in three groups: fracture,
+# osteoporosis, and neither. It gives no correlations. We assume some for bone density and build, and none for the rest,
+# which probably makes the groups too easy to tell apart. The [glossary](../book/glossary.md) explains our terms.
 
 # %%
 sizes = check_parameters("diabetes_pcvm", globals())
 sizes
-
-# %% [markdown]
-# ## The data
-#
-# The patients' records are private. The paper gives the median and quartiles of each measurement in three groups:
-# fracture, osteoporosis without fracture, and neither. We draw patients to match, keep each measurement's skew, and
-# compute BMI from height and weight. The paper gives no correlations, so apart from those below, measurements are
-# independent within a group. That probably makes the groups easier to tell apart than real patients are.
-#
-# `population.draw` gives one such cohort for each seed. If you name a `data_file`, it gives your patients instead.
 
 # %%
 assumed = {"bmd_correlation": bmd_correlation, "build_correlation": build_correlation, "missing_share": missing_share}
@@ -125,23 +133,203 @@ chapter = Chapter("diabetes_pcvm", "Fractures in diabetes", sizes, patients)
 chapter.show(shared.described(patients))
 
 # %% [markdown]
-# `patients.X` holds the measurements, and `patients.y` is 1 for a fracture and 0 for none. `diagnoses` gives the three
-# groups: **0 is fracture, 1 is osteoporosis and 2 is neither**. The paper numbers them 1 to 3, but XGBoost counts from 0.
-# (A file of your own has two groups: 0 with your outcome, and 1 without.)
+# ## The method
+#
+# We follow the paper once. We hold back a fifth of the patients, then learn from the rest how to fill gaps and scale
+# the columns.
 
 # %%
-pd.Series(diagnoses(patients), name="diagnosis").value_counts().sort_index()
+test_share = 1 / test_parts
+train, test = patients.split(test_share, seed)
+preparation = prepared().fit(train.X)
+X_train = preparation.transform(train.X)
+X_test = preparation.transform(test.X)
+X_train.shape, X_test.shape
 
 # %% [markdown]
-# Do our patients resemble the paper's?
+# The models are a decision tree (DT), gradient boosting (GBDT and XGBoost), logistic regression (LR), a random forest
+# (RF), a support vector machine (SVM), and a [probabilistic classification vector machine](pcvm.ipynb) (PCVM) as written
+# in 2009. Our variant stands beside it. Add your own here: it joins the tables.
+
+# %% tags=["models"]
+models = {
+    "DT": DecisionTreeClassifier(criterion="entropy"),
+    "GBDT": GradientBoostingClassifier(n_estimators=sizes.trees),
+    "LR": LogisticRegression(max_iter=1000),
+    "RF": RandomForestClassifier(n_estimators=sizes.trees),
+    "SVM": GridSearchCV(SVC(), {"C": [0.3, 3, 30], "gamma": [0.003, 0.03]}, scoring="f1_weighted", cv=3),
+    "XGBoost": XGBClassifier(n_estimators=sizes.trees, n_jobs=1),
+    "PCVM": OriginalPCVMClassifier(start_weight=protocol.start_weight(patients)),
+    "Our PCVM": PCVMClassifier(),
+}
+
+# %% [markdown]
+# Six models are asked for the diagnosis, one of three. *Precision* is the share of a class's calls that are right,
+# *recall* the share of its members found, and *F1* combines them. *Weighted F1* averages the classes by size.
+
+# %%
+booster = clone(models["XGBoost"]).fit(X_train, diagnoses(train))
+f1_score(diagnoses(test), booster.predict(X_test), average="weighted")
+
+# %% [markdown]
+# PCVM handles only two classes, so, as the authors say, it is asked something else: fracture or not?
+
+# %%
+pcvm = clone(models["PCVM"]).fit(X_train, train.y)
+f1_score(test.y, pcvm.predict(X_test), average="weighted")
+
+# %% [markdown]
+# Is that good? Try always answering "no fracture".
+
+# %%
+f1_score(test.y, np.zeros_like(test.y), average="weighted")
+
+# %% [markdown]
+# ## As published
+#
+# One test set holds few fractures, so we repeat those steps on new cohorts.
+
+# %%
+runs = protocol.repeated(models, population, test_share, sizes.repeats, seed)
+table_3 = protocol.table_3(runs, patients)
+chapter.show(table_3)
+
+# %% [markdown]
+# The paper argues from the models' order, so we test that too.
+
+# %%
+chapter.show(order.places(runs, patients))
+
+# %% [markdown]
+# Our simulator may favour LR: its groups differ mainly by shifts in separate measurements, which a straight boundary
+# suits. Yet the paper's LR has a recall below the share of patients with neither condition. That hints at an unreported
+# setting, such as class weights.
+#
+# The paper also finds that XGBoost needs only 17 of the 37 factors.
+
+# %%
+more_seeds = range(seed, seed + max(sizes.cheap_seeds, sizes.claim_seeds))
+seventeen = factors.seventeen_or_all(models["XGBoost"], population, test_share, sizes.fair_repeats, more_seeds)
+chapter.show(seventeen[:1] or cohorts.NEEDS_SIMULATOR)
+
+# %% [markdown]
+# ## A fair test
+#
+# Now every model is asked: fracture or not? As in the paper, the fracture is already known, and patients are not
+# sampled on it. We add a clinician's baseline: LR on age, sex and femoral neck density. *AUC* is the chance that a
+# patient with a fracture gets a higher risk than one without.
+
+# %%
+pipelines = {name: prepared(one_task.tuned_for_auc(model)) for name, model in models.items()}
+entrants = pipelines | one_task.clinicians_baseline(models["LR"], patients)
+seeds = more_seeds[: sizes.claim_seeds]
+contests = contest.at_seeds(entrants, population, test_share, sizes.fair_repeats, sizes.cv_repeats, seeds)
+chapter.show(contests[0].table(), contests[0].lead_table())
+
+# %% [markdown]
+# ## On real people
+#
+# NHANES surveys the United States' population. It tests the methods, not the authors' fitted model.
+
+# %%
+instead = "In its place: Pima women, whose outcome is diabetes, not fracture. They decide no claim."
+has_survey = chapter.needs("nhanes", "NHANES", instead)
+people = cohorts.limited(nhanes.diabetes() if has_survey else public.pima(), sizes.rows, seed)
+chapter.show(people.describe())
+
+# %% [markdown]
+# Every model gets the same folds. Our main contrast is PCVM against the baseline. With more patients, PCVM needs smaller
+# starting weights.
+
+# %%
+restarted = prepared(OriginalPCVMClassifier(start_weight=protocol.start_weight(people)))
+baseline = one_task.clinicians_baseline(models["LR"], people)
+real = cross_validate(pipelines | {"PCVM": restarted} | baseline, people, n_repeats=sizes.cv_repeats, seed=seed)
+chapter.show(real_people.main_tables(real, people))
+
+# %% [markdown]
+# ## The claims, and how we judge them
+#
+# A simulation cannot prove the paper wrong. The authors themselves call for a larger study in several hospitals.
+
+# %%
+real_aucs = real_people.aucs_at_seeds(real, restarted, people, sizes.cv_repeats, seeds) if has_survey else []
+other_seeds = more_seeds[len(seeds) :]
+alone = contest.pcvm_alone(pipelines["PCVM"], population, test_share, sizes.fair_repeats, sizes.cv_repeats, other_seeds)
+ranking = factors.rank(population, sizes.repeats, seed)
+chapter.show(
+    claims.picks_out(contests, real_aucs, people, table_3),
+    claims.f1_shows_power(contests + alone, table_3),
+    claims.pcvm_is_best(contests, table_3),
+    claims.seventeen_suffice(seventeen, ranking),
+)
+
+# %%
+chapter.conclude(opening.summary(contests[0], real), opening.picture(contests[0]))
+
+# %% [markdown]
+# ## What a re-run cannot see
+
+# %%
+size = appraisal.size_beside_need(people=775, events=38, parameters=37, aucs=(0.8, 0.9))
+chapter.show(appraisal.appraisal("diabetes_pcvm"), size)
+
+# %% [markdown]
+# ## Where we departed from the paper
+#
+# | The paper | Here | Why |
+# |---|---|---|
+# | Real patients, cleaned | Simulated from Table 2 | The records are private |
+# | Upper quartiles of insulin, C-peptide and PTH | Mirrored from the lower | Copying them would leak the diagnosis |
+# | Fills and scales, then splits | Splits first | No test row informs the model |
+# | Split and averaging not given | 80/20, weighted by class size | The usual choices |
+# | No model settings | Defaults, all 37 factors, a small SVM search | Nothing more is stated |
+# | Its own PCVM program | The 2009 updates, with our starting weights and a fixed kernel width | Theirs is not given. The start matters: see the appendix |
+#
+# ## Exercises
+#
+# **1.** `risk` holds PCVM's risk for each test patient. Flag those above 10% instead of 50%. What is the weighted F1
+# against `test.y`?
+
+# %% tags=["exercise"]
+risk = pcvm.predict_proba(X_test)[:, 1]
+my_result = None
+check(my_result, exercises.lower_threshold, test, risk)
+
+# %% [markdown]
+# **2.** `frail` leaves out patients with neither condition. Give `cross_validate` the dictionary
+# `{"LR": prepared(models["LR"])}`, `frail` and `seed=seed`. What is the mean of its `by_fold("LR", "AUC")`?
+
+# %% tags=["exercise"]
+frail = patients.take(np.flatnonzero(diagnoses(patients) != 2))
+my_result = None
+check(my_result, exercises.among_the_frail, frail, patients, models["LR"], seed)
+
+# %% [markdown]
+# **3.** A fitted PCVM lists the patients that it keeps in `support_`. Fit `gentle` to `X_train` and `train.y`. How many
+# does it keep?
+
+# %% tags=["exercise"]
+gentle = PCVMClassifier(sparsity=0.05)
+my_result = None
+check(my_result, exercises.vectors_kept, X_train, train)
+
+# %% [markdown] tags=["appendix"]
+# ## Appendix
+#
+# ### Do our patients resemble the paper's?
+#
+# We keep each measurement's skew, and compute BMI from height and weight. `diagnoses` gives 0 for fracture, 1 for
+# osteoporosis and 2 for neither. The paper numbers them 1 to 3, but XGBoost counts from 0. A file of your own has two
+# groups: 0 with your outcome, and 1 without.
 
 # %%
 chapter.show(cohorts.beside_table_2(population, sizes.repeats, seed))
 
 # %% [markdown]
-# ## The method
+# ### The rest of the protocol
 #
-# We follow the paper's steps once, on one cohort. Watch the last step: the models are not all asked the same question.
+# Our copy of the paper has no figures, so we draw them anew from its text.
 
 # %%
 steps = [
@@ -153,96 +341,8 @@ steps = [
 ]
 chapter.show(Flow("Fig. 1", steps, "The paper's pipeline, drawn anew."))
 
-# %% [markdown]
-# The paper holds some patients back to score the models, and does not say how many. By default we hold back a fifth. We
-# split first, so that the test patients cannot shape any later step.
-
 # %%
-test_share = 1 / test_parts
-train, test = patients.split(test_share, seed)
-len(train.y), len(test.y)
-
-# %% [markdown]
-# `prepared()` is a scikit-learn pipeline that fills each gap with the column's median, and puts the columns on one scale.
-# It learns both from the training set.
-
-# %%
-preparation = prepared().fit(train.X)
-X_train = preparation.transform(train.X)
-X_test = preparation.transform(test.X)
-X_train.shape
-
-# %% [markdown]
-# Six of the seven models are standard: a decision tree (DT), gradient boosting (GBDT and XGBoost), logistic regression
-# (LR), a random forest (RF) and a support vector machine (SVM). PCVM scores a patient by likeness to a few chosen
-# patients. Add a classifier of your own here, and run the cells below. It joins Table 3 and the tables and curves of both
-# fair tests. The claims still judge the paper's models.
-
-# %% tags=["models"]
-models = {
-    "DT": DecisionTreeClassifier(criterion="entropy"),
-    "GBDT": GradientBoostingClassifier(n_estimators=sizes.trees),
-    "LR": LogisticRegression(max_iter=1000),
-    "RF": RandomForestClassifier(n_estimators=sizes.trees),
-    "SVM": GridSearchCV(SVC(), {"C": [0.3, 3, 30], "gamma": [0.003, 0.03]}, scoring="f1_weighted", cv=3),
-    "XGBoost": XGBClassifier(n_estimators=sizes.trees, n_jobs=1),
-    "PCVM": PCVMClassifier(sparsity=0.5, shrinkage=False),  # the prior of its 2009 paper
-}
-list(models)
-
-# %% [markdown]
-# Six models are asked for the diagnosis. Take XGBoost, the best of them in the paper. For one class, *precision* is the
-# share of its predictions that are right, *recall* is the share of its members that are found, and *F1* combines the two.
-# Here is the F1 of each class, fracture first.
-
-# %%
-booster = clone(models["XGBoost"]).fit(X_train, diagnoses(train))
-f1_score(diagnoses(test), booster.predict(X_test), average=None)
-
-# %% [markdown]
-# The paper gives one F1 for each model, and does not say how it averaged over classes. We weight each class by its size,
-# and call that *weighted F1*. The largest class rules it.
-
-# %%
-f1_score(diagnoses(test), booster.predict(X_test), average="weighted")
-
-# %% [markdown]
-# PCVM handles two classes only, so the paper asks it something else: fracture or not?
-
-# %%
-pcvm = clone(models["PCVM"]).fit(X_train, train.y)
-f1_score(test.y, pcvm.predict(X_test), average="weighted")
-
-# %% [markdown]
-# Is that good? See what a model scores that always answers "no fracture", and so finds none.
-
-# %%
-f1_score(test.y, np.zeros_like(test.y), average="weighted")
-
-# %% [markdown]
-# Now every model, each on the task that the paper gives it. `fit_for_risk` is `clone(model).fit(X, y)` with two extras:
-# it seeds the model, and if a patient has several rows it keeps them together during tuning.
-
-# %%
-weighted_f1 = {}
-for name, model in models.items():
-    y_train = train.y if name == "PCVM" else diagnoses(train)
-    y_test = test.y if name == "PCVM" else diagnoses(test)
-    fitted = fit_for_risk(model, X_train, y_train, train.groups, seed, calibrate=False)
-    weighted_f1[name] = f1_score(y_test, fitted.predict(X_test), average="weighted")
-pd.Series(weighted_f1).round(3)
-
-# %% [markdown]
-# ## As published
-#
-# ### Table 3: seven models
-#
-# One test set holds only a few fractures, so those scores owe much to luck. We repeat the same steps on new cohorts, and
-# set the results beside the paper's.
-
-# %%
-table_3 = protocol.table_3(models, population, test_share, sizes.repeats, seed)
-chapter.show(table_3)
+chapter.show(order.differences(runs, patients), protocol.costs(runs, models, patients, test_share, seed))
 
 # %% [markdown]
 # ### Which factors matter?
@@ -258,15 +358,14 @@ pd.Series(f_scores, index=preparation.get_feature_names_out()).nlargest(5).round
 # That label is the three-class diagnosis, but the paper's subject is fracture. So we rank whole cohorts both ways.
 
 # %%
-ranking = factors.rank(population, sizes.repeats, seed)
 chapter.show(factors.beside_the_papers(ranking))
 
 # %% [markdown]
 # For its Fig. 2, the paper gives XGBoost the measurements one at a time, strongest first. Its accuracy peaks at 17.
+# We rank on the training set alone, to keep the test set unseen.
 
 # %%
-curve, peak = factors.figure_2(models["XGBoost"], population, test_share, sizes.side_repeats, seed)
-chapter.show(curve, peak)
+chapter.show(factors.figure_2(models["XGBoost"], population, test_share, sizes.side_repeats, seed))
 
 # %% [markdown]
 # ### How PCVM's time grows
@@ -279,38 +378,37 @@ chapter.show(curve, peak)
 chapter.show(timing.growth(sizes.largest, seed))
 
 # %% [markdown]
-# ## A fair test
+# ### More of the fair test
 #
-# ### One task for all
-#
-# PCVM's task is the easier one, because nearly everyone is in the same class. We put all seven on that task. Each becomes
-# a pipeline that fills, scales and picks the 17 strongest factors, so that all of this is learned inside the folds. The
-# SVM is now tuned for AUC. We add [our variant of PCVM](pcvm.ipynb), which tempers extreme risks, and a logistic
-# regression that keeps every factor.
+# The paper's measure is F1. Here is PCVM's lead in AUC, which needs no threshold.
+
+# %%
+chapter.show(contests[0].lead_table("AUC"))
+
+# %% [markdown]
+# The 2009 algorithm depends on where its weights start, which the paper does not say. So a poor result may be the fault
+# of our start. Here are others.
+
+# %%
+chapter.show(contest.by_start(population, test_share, sizes.fair_repeats, seed))
+
+# %% [markdown]
+# The paper does not say whether Table 3 used all its factors. Here each model picks the 17 strongest inside the folds
+# of one cohort. Two more logistic regressions keep every factor, or just the 17 that the paper names. *Calibration*
+# asks whether the risks are the right size.
 
 # %%
 best_17 = SelectKBest(f_regression, k=17)
-pipelines = {name: prepared(best_17, one_task.tuned_for_auc(model)) for name, model in models.items()}
-pipelines["PCVM with shrinkage"] = prepared(best_17, PCVMClassifier())
-pipelines["LR, all factors"] = prepared(models["LR"])
-list(pipelines)
+narrowed = {name: prepared(best_17, one_task.tuned_for_auc(model)) for name, model in models.items()}
+logistic = {"LR, all factors": pipelines["LR"]} | one_task.with_papers_factors(models["LR"], patients)
+fair = cross_validate(narrowed | logistic, patients, n_repeats=sizes.cv_repeats, seed=seed)
+chapter.show(one_task.in_full(fair, patients))
 
 # %% [markdown]
-# One more logistic regression gets just the 17 factors that the paper names, if the cohort has them. `cross_validate`
-# scores them all on the same five folds, beside a model with no predictors, which always answers "no fracture". *Recall*
-# is now the share of fractures found, when a risk above 0.5 counts as a yes.
+# ### More on real people
 
 # %%
-named_17 = one_task.with_papers_factors(models["LR"], patients)
-fair = cross_validate(pipelines | named_17, patients, n_repeats=sizes.cv_repeats, seed=seed)
-chapter.show(one_task.calls(fair, patients))
-
-# %% [markdown]
-# A model can seldom say yes and still put the right patients at the top. *AUC* is the chance that a patient with a
-# fracture gets a higher risk than one without. *Calibration* asks whether the risks are the right size.
-
-# %%
-chapter.show(one_task.risks(fair, patients))
+chapter.show(real_people.other_tables(real, people))
 
 # %% [markdown]
 # ### Does our assumption about bone density matter?
@@ -332,81 +430,3 @@ chapter.show(side_experiments.by_correlation(best_two, population, test_share, s
 
 # %%
 chapter.show(side_experiments.by_filling(best_two, population, gap_share, test_share, sizes.side_repeats, seed))
-
-# %% [markdown]
-# ## On real people
-#
-# NHANES is a survey of the United States' population. We take adults with diabetes who had a bone scan. The outcome is a
-# fracture of the hip, wrist or spine at *any time before* the scan, as they recalled it, and we do not apply the survey's
-# weights. This tests the methods on real measurements. It does not test the paper's fitted model, or forecast fractures.
-
-# %%
-instead = "In its place: Pima women, whose outcome is diabetes at the same examination, not fracture."
-survey = nhanes.diabetes() if chapter.needs("nhanes", "NHANES", instead) else public.pima()
-people = cohorts.limited(survey, sizes.rows, seed)
-chapter.show(people.describe())
-
-# %% [markdown]
-# The same pipelines take the same test.
-
-# %%
-real = cross_validate(pipelines, people, n_repeats=sizes.cv_repeats, seed=seed)
-chapter.show(one_task.on_real_people(real, people))
-
-# %% [markdown]
-# ## The claims, and how we judge them
-#
-# Each claim is shown with the rule that decides it. A simulation cannot prove the paper wrong. The authors say openly
-# that PCVM had a two-class task, and concede that their sample is small, cross-sectional and from one hospital.
-
-# %%
-chapter.show(
-    claims.pcvm_is_best(fair, table_3),
-    claims.high_power(fair, table_3),
-    claims.seventeen_suffice(fair, ranking, peak),
-)
-
-# %% [markdown]
-# ## Where we departed from the paper
-#
-# | The paper | Here | Why |
-# |---|---|---|
-# | 775 real patients | Simulated from Table 2 | The records are private |
-# | Upper quartiles of insulin, C-peptide and PTH | Mirrored from the lower ones | Copying them would build a leak in |
-# | Classes numbered 1 to 3 | 0 to 2, in the same order | XGBoost counts from 0 |
-# | Cleaning, not described | None | Simulated records hold no errors |
-# | Fills and scales, then splits; methods not given | Training-set median and standard deviation | No test row informs the model |
-# | Split and averaging not given | 80/20 (`test_parts`), weighted by class size | The usual choices |
-# | No model settings; SVM tuned by experiment | Library defaults; a six-point search for the SVM | Nothing more is stated |
-# | Its own PCVM program | Ours, with the original prior and a subset of candidates | See [PCVM](pcvm.ipynb) |
-# | Ranks the factors once | For Fig. 2, ranked on the training set | Keeps the test set unseen |
-# | Figures 1 and 2 | Drawn anew from the text | Our copy of the paper has no figures |
-#
-# ## Exercises
-#
-# **1.** `risk` holds PCVM's risk for each patient, from the fair test. Call a patient high-risk above 10% instead of 50%.
-# What is the weighted F1 of those calls against `patients.y`? Would a doctor agree with what it says about the change?
-
-# %% tags=["exercise"]
-risk = fair.risks["PCVM"]
-my_result = None
-check(my_result, exercises.lower_threshold, patients, risk)
-
-# %% [markdown]
-# **2.** `frail` leaves out the patients with neither condition. What is the mean AUC of `prepared(models["LR"])` among the
-# rest, and why does it change? Give `cross_validate` a dictionary that names the model `"LR"`, the cohort and
-# `seed=seed`. Its result's `by_fold("LR", "AUC")` has the AUC of each fold.
-
-# %% tags=["exercise"]
-frail = patients.take(np.flatnonzero(diagnoses(patients) != 2))
-my_result = None
-check(my_result, exercises.among_the_frail, frail, patients, models["LR"], seed)
-
-# %% [markdown]
-# **3.** A fitted PCVM lists the patients that it keeps as vectors in `support_`. Fit `gentle` to `X_train` and `train.y`.
-# How many vectors does it keep? Then try a higher `sparsity`.
-
-# %% tags=["exercise"]
-gentle = PCVMClassifier(sparsity=0.05)
-my_result = None
-check(my_result, exercises.vectors_kept, X_train, train)

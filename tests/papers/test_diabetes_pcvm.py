@@ -3,14 +3,23 @@ import pandas as pd
 import pytest
 from joblib import parallel_config
 from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import precision_recall_fscore_support
 
 from fracturebook.data import Cohort
 from fracturebook.errors import InputError
-from fracturebook.evaluation import BASE_RATE, OutOfFold, make_folds
-from fracturebook.papers.diabetes_pcvm import claims, cohorts, exercises, factors, protocol, side_experiments, timing
+from fracturebook.papers.diabetes_pcvm import (
+    arithmetic,
+    cohorts,
+    exercises,
+    factors,
+    order,
+    protocol,
+    side_experiments,
+    timing,
+)
 from fracturebook.papers.diabetes_pcvm.parameters import RowsToTimeOrProfile
 from fracturebook.papers.diabetes_pcvm.simulator import simulate
-from fracturebook.report import Table, point_values
 from fracturebook.report.results import results_of
 from fracturebook.runner.jobs import convert
 
@@ -37,7 +46,8 @@ def test_a_limit_on_rows_is_kept_or_explained():
 
 def test_table_3_gives_pcvm_two_classes_and_the_rest_three():
     models = {"PCVM": DummyClassifier(), "Mine": DummyClassifier()}
-    ours = protocol.table_3(models, cohorts.Population(), 0.2, repeats=2, seed=0).estimates["ours"]
+    runs = protocol.repeated(models, cohorts.Population(), 0.2, repeats=2, seed=0)
+    ours = protocol.table_3(runs, simulate(0)).estimates["ours"]
     assert ours["PCVM", "Recall"] == pytest.approx(147 / 155)  # 8 of the 155 have a fracture
     assert ours["Mine", "Recall"] == pytest.approx(591 / 775, abs=0.07)
 
@@ -66,20 +76,50 @@ def test_too_few_rows_to_time_are_refused():
         convert("largest", 100, {"largest": RowsToTimeOrProfile})
 
 
-def test_the_claims_judge_the_papers_models_and_no_others():
-    y = (np.arange(200) % 10 == 0).astype(int)
-    folds = make_folds(y, n_splits=2)
-    always_no = {name: [np.full(len(test), 0.1) for _, test in folds] for name in (BASE_RATE, "PCVM", *protocol.RIVALS)}
-    perfect = {"Mine": [y[test].astype(float) for _, test in folds]}
-    table_3 = Table("Table 3", point_values({"PCVM": {"F1": 0.9}}), "", "simulated")
-    fair = OutOfFold(y, folds, always_no | perfect, 0.1)
-    assert claims.high_power(fair, table_3).answer == "not supported"
-    assert claims.pcvm_is_best(fair, table_3).answer == "not supported"
-    with pytest.raises(InputError, match="Put DT, GBDT"):
-        claims.pcvm_is_best(OutOfFold(y, folds, perfect, 0.1), table_3)
-
-
 def test_the_first_exercise_asks_for_weighted_f1():
     patients = Cohort("Four", pd.DataFrame(), np.array([1, 0, 0, 0]))
-    answer = exercises.lower_threshold(patients, pd.Series([0.3, 0.2, 0.05, 0.05]))
+    answer = exercises.lower_threshold(patients, np.array([0.3, 0.2, 0.05, 0.05]))
     assert answer.value == pytest.approx(1 / 4 * 2 / 3 + 3 / 4 * 4 / 5)
+
+
+def test_the_new_cohort_has_other_patients_under_the_same_assumptions():
+    for seed in range(3):
+        train, new = cohorts.Population().train_and_new(0.2, seed)
+        assert (len(train.y), len(new.y), new.y.sum()) == (620, 775, 38)
+        assert not set(train.X["Age"]) & set(new.X["Age"])
+        assert new.X.isna().mean().mean() == pytest.approx(train.X.isna().mean().mean(), abs=0.008)
+
+
+def test_pcvm_starts_lower_only_on_a_cohort_larger_than_the_papers():
+    assert [protocol.start_weight(clinic(size)) for size in (400, 775, 1550)] == [0.1, 0.1, 0.05]
+
+
+@pytest.mark.parametrize(("flagged", "alarms"), [(0, 0), (2, 1), (3, 7)])
+def test_the_scores_of_a_count_are_scikit_learns(flagged, alarms):
+    y = [1] * 3 + [0] * 7
+    calls = [1] * flagged + [0] * (3 - flagged) + [1] * alarms + [0] * (7 - alarms)
+    expected = precision_recall_fscore_support(y, calls, average="weighted", zero_division=0)[:3]
+    ours = arithmetic.weighted_scores(3, 7).set_index(["flagged", "alarms"]).loc[flagged, alarms]
+    assert list(ours) == pytest.approx(expected)
+
+
+def runs_with(f1):
+    generator = np.random.default_rng(0)
+    runs = [(f1 + generator.normal(0, 1e-4, len(f1))).to_frame("F1") for _ in range(5)]
+    return pd.concat(runs, keys=range(5), names=["repeat", "row"])
+
+
+def test_the_papers_order_is_found_again_or_reversed():
+    printed = order.printed_f1()
+    _, same = order.places(runs_with(printed), clinic())
+    assert "21 are clearly in the paper's order here, and 0 clearly reversed. For 21," in same
+    assert "number 6 of the six" in same
+    _, opposite = order.places(runs_with(1 - 2 * printed), clinic())
+    assert "0 are clearly in the paper's order here, and 21 clearly reversed. For 0," in opposite
+    assert "number 1 of the six" in opposite
+
+
+def test_the_seventeen_lose_accuracy_if_they_are_the_wrong_ones(monkeypatch):
+    monkeypatch.setattr(factors, "papers_list", lambda: ["Ca", "P"])
+    (table,) = factors.seventeen_or_all(LogisticRegression(max_iter=1000), cohorts.Population(), 0.2, 3, [0])
+    assert table.estimates.loc[(factors.ADDED, "Accuracy"), "low"] > 0.05

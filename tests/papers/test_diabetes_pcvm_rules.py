@@ -2,43 +2,67 @@ import pandas as pd
 import pytest
 
 from fracturebook.papers.diabetes_pcvm import rules
-
-BEHIND = (-0.10, -0.15, -0.05, 0.001)
-LEVEL = (0.0, -0.01, 0.01, 1.0)
-AHEAD = (0.10, 0.05, 0.15, 0.001)
-MAYBE_BEHIND = (-0.05, -0.20, 0.10, 0.5)
-MAYBE_AHEAD = (0.05, -0.10, 0.20, 0.5)
+from fracturebook.papers.diabetes_pcvm.protocol import RIVALS
 
 
-def gaps(*lines):
-    return pd.DataFrame(lines, columns=["ours", "low", "high", "p_value"])
+def interval(low, high):
+    return pd.Series({"low": low, "high": high})
 
 
-@pytest.mark.parametrize(
-    ("auc", "f1", "answer"),
-    [
-        (gaps(BEHIND, BEHIND), gaps(LEVEL, LEVEL), "supported"),
-        (gaps(BEHIND, AHEAD), gaps(BEHIND, LEVEL), "not supported"),
-        (gaps(BEHIND, MAYBE_BEHIND), gaps(BEHIND, MAYBE_BEHIND), "cannot tell"),
-    ],
-)
-def test_pcvm_is_best(auc, f1, answer):
-    assert rules.pcvm_is_best(auc, f1, published_lead=0.09) == answer
+HIGH = interval(0.85, 0.9)
+LOW = interval(0.55, 0.65)
+WIDE = interval(0.6, 0.95)
 
 
 @pytest.mark.parametrize(
-    ("gains", "answer"),
+    ("fair", "real", "answer"),
     [
-        (gaps(BEHIND, AHEAD), "supported"),
-        (gaps((0.01, 0.005, 0.015, 0.01)), "supported"),
-        (gaps(BEHIND, LEVEL), "not supported"),
-        (gaps(LEVEL, MAYBE_AHEAD), "cannot tell"),
+        (HIGH, HIGH, "supported"),
+        (LOW, LOW, "not supported"),
+        (HIGH, LOW, "cannot tell"),
+        (WIDE, LOW, "cannot tell"),
+        (HIGH, None, "cannot tell"),
+        (LOW, None, "cannot tell"),
     ],
 )
-def test_high_power(gains, answer):
-    assert rules.high_power(gains) == answer
+def test_picks_out(fair, real, answer):
+    assert rules.picks_out(fair, real) == answer
 
 
-@pytest.mark.parametrize(("loss", "answer"), [(0.01, "supported"), (0.03, "cannot tell")])
-def test_seventeen_suffice(loss, answer):
-    assert rules.seventeen_suffice(loss) == answer
+@pytest.mark.parametrize(
+    ("f1", "answer"),
+    [
+        (interval(1, 1), "supported"),
+        (interval(0.966, 0.974), "supported"),
+        (interval(0.94, 0.96), "not supported"),
+        (interval(0.95, 0.98), "cannot tell"),
+    ],
+)
+def test_f1_shows_power(f1, answer):
+    assert rules.f1_shows_power(f1, f1_of_always_no=0.927) == answer
+
+
+@pytest.mark.parametrize(
+    ("exceptions", "answer"),
+    [
+        ({}, "supported"),
+        ({"SVM": "worse"}, "not supported"),
+        ({"RF": "no useful gain"}, "not supported"),
+        ({"SVM": "cannot tell"}, "cannot tell"),
+        ({"LR": "worse"}, "cannot tell"),
+    ],
+)
+def test_pcvm_is_best(exceptions, answer):
+    assert rules.pcvm_is_best(pd.Series(dict.fromkeys(RIVALS, "better") | exceptions)) == answer
+
+
+@pytest.mark.parametrize(
+    ("gain", "answer"),
+    [
+        (interval(-0.004, 0.006), "supported"),
+        (interval(0.012, 0.02), "not supported"),
+        (interval(0.005, 0.02), "cannot tell"),
+    ],
+)
+def test_seventeen_suffice(gain, answer):
+    assert rules.seventeen_suffice(gain) == answer

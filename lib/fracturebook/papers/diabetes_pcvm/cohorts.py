@@ -12,8 +12,8 @@ from fracturebook.papers.diabetes_pcvm import simulator
 from fracturebook.report import Exhibit, Listing, Table, over_repeats, scales
 
 GLANCE = (
-    "Median (quartiles), under the paper's abbreviations; BMD1 to BMD6 are bone densities. The upper quartiles of "
-    "FINS, C-P and PTH differ on purpose: see the section on leaks."
+    "Median (quartiles), with the paper's values and ours rounded to three digits. BMD1 to BMD6 are bone densities. "
+    "The upper quartiles of FINS, C-P and PTH differ on purpose: see the section on leaks."
 )
 NEEDS_SIMULATOR = "This part is about our simulator, so it is left out for your file."
 
@@ -35,6 +35,11 @@ class Population:
 
     def draw(self, seed: int) -> Cohort:
         return limited(self.own or simulator.simulate(seed, self.assumed), self.rows, seed)
+
+    def train_and_new(self, test_share: float, seed: int) -> tuple[Cohort, Cohort]:
+        """A simulated training set, and a whole new cohort to test on: it has more fractures than a test set."""
+        train, _ = simulator.simulate(seed, self.assumed).split(test_share, seed)
+        return train, simulator.twin(seed, self.assumed)
 
 
 def limited(cohort: Cohort, rows: int, seed: int) -> Cohort:

@@ -1,7 +1,6 @@
 """Solutions to the chapter's exercises."""
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.metrics import f1_score, recall_score
 
@@ -11,15 +10,15 @@ from fracturebook.models import PCVMClassifier
 from fracturebook.report import Answer
 
 
-def lower_threshold(patients: Cohort, risk: pd.Series) -> Answer:
-    f1 = f1_score(patients.y, risk > 0.1, average="weighted")
-    f1_before = f1_score(patients.y, risk > 0.5, average="weighted")
-    found = recall_score(patients.y, risk > 0.1)
-    found_before = recall_score(patients.y, risk > 0.5)
+def lower_threshold(test: Cohort, risk: np.ndarray) -> Answer:
+    f1 = f1_score(test.y, risk > 0.1, average="weighted")
+    f1_before = f1_score(test.y, risk > 0.5, average="weighted")
+    found = recall_score(test.y, risk > 0.1)
+    found_before = recall_score(test.y, risk > 0.5)
     return Answer(
         f1,
         f"Weighted F1 is {f1:.3f} at 10%, and {f1_before:.3f} at 50%. The share of fractures found is {found:.0%} at "
-        f"10%, and {found_before:.0%} at 50%. The fracture class has {patients.y.mean():.0%} of the weight, so this "
+        f"10%, and {found_before:.0%} at 50%. The fracture class has {test.y.mean():.0%} of the weight, so this "
         "score can fall while more fractures are found.",
     )
 

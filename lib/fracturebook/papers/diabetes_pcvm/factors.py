@@ -1,5 +1,6 @@
 """The paper's ranking of risk factors (Section 3.2), and its Fig. 2."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.feature_selection import f_regression
 
 from fracturebook.data import Cohort, published_table
 from fracturebook.evaluation import prepared, repeat
+from fracturebook.metrics import auc
 from fracturebook.papers.diabetes_pcvm.cohorts import Population
 from fracturebook.papers.diabetes_pcvm.protocol import Trial
 from fracturebook.papers.diabetes_pcvm.simulator import SimulatedCohort, diagnoses
@@ -17,6 +19,9 @@ from fracturebook.report import Exhibit, Listing, Picture, Table, figures, over_
 THREE_CLASSES = "Rank, three classes"
 FRACTURE_ALONE = "Rank, fracture alone"
 MOST_FACTORS = 40  # each is one more fit, and a user's file can hold hundreds
+NAMED = "The paper's 17"
+ALL = "All 37"
+ADDED = "Gain from the other 20"
 FROM_ONE = scales.Scale(lowest=1)
 
 
@@ -104,6 +109,41 @@ def figure_2(
     caption = "The number of factors at which a single curve first peaks."
     peak = Table("The peak", estimates, caption, patients, published_as="Text", scales={"Features": FROM_ONE})
     return Picture("Fig. 2", [panel], flat, patients), peak
+
+
+def seventeen_or_all(
+    model: BaseEstimator, population: Population, test_share: float, repeats: int, seeds: Sequence[int]
+) -> list[Table]:
+    """For each seed, the model with the paper's 17 factors and with all 37. A user's file gets none."""
+    if population.own:
+        return []
+    caption = (
+        f"XGBoost on the three diagnoses, in {repeats} cohorts. The claim is about accuracy. Fracture AUC is our "
+        "addition, and flatters the other 20: our simulator treats chance differences in Table 2 as real."
+    )
+    limits: dict[str | tuple[str, str], scales.Scale] = {}
+    for measure in ("Accuracy", "Fracture AUC"):
+        limits[measure] = scales.SHARE
+        limits[ADDED, measure] = scales.Scale(-1, 1)
+    tables = []
+    for seed in seeds:
+        runs = repeat(_with_and_without, repeats, seed, model=model, population=population, test_share=test_share)
+        tables.append(Table("17 factors or 37", over_repeats(runs), caption, population.draw(seed), scales=limits))
+    return tables
+
+
+def _with_and_without(seed: int, model: BaseEstimator, population: Population, test_share: float) -> dict:
+    trial = Trial.between(*population.train_and_new(test_share, seed), seed)
+    named = trial.only(trial.train.X.columns.get_indexer(pd.Index(papers_list())))
+    table = {}
+    for row, chosen in {NAMED: named, ALL: trial}.items():
+        fitted = chosen.fit(model, diagnoses(trial.train))
+        accuracy = fitted.score(chosen.X_test, diagnoses(trial.test))
+        table[row] = pd.Series(
+            {"Accuracy": accuracy, "Fracture AUC": auc(trial.test.y, fitted.predict_proba(chosen.X_test)[:, 0])}
+        )
+    table[ADDED] = table[ALL] - table[NAMED]
+    return {row: scores.to_dict() for row, scores in table.items()}
 
 
 def _ranks(seed: int, population: Population) -> dict:

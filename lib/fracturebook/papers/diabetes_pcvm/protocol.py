@@ -19,11 +19,19 @@ from fracturebook.report import Table, over_repeats, point_values, scales
 
 Models = Mapping[str, BaseEstimator]
 RIVALS = ["DT", "GBDT", "LR", "RF", "SVM", "XGBoost"]
+PCVM = "PCVM"
+OUR_PCVM = "Our PCVM"
+SCORES = ["Precision", "Recall", "F1"]
+
+
+def start_weight(cohort: Cohort) -> float:
+    """Where PCVM's weights start. Every row votes at first, so a cohort larger than the paper's needs smaller votes."""
+    return 0.1 * min(1, 775 / len(cohort.y))
 
 
 def target(name: str, cohort: Cohort) -> np.ndarray:
     """What the paper asks of a model: fracture or not of PCVM, and the diagnosis of any other."""
-    return cohort.y if name == "PCVM" else diagnoses(cohort)
+    return cohort.y if name in (PCVM, OUR_PCVM) else diagnoses(cohort)
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,10 @@ class Trial:
 
     @classmethod
     def of(cls, cohort: Cohort, test_share: float, seed: int) -> "Trial":
-        train, test = cohort.split(test_share, seed)
+        return cls.between(*cohort.split(test_share, seed), seed)
+
+    @classmethod
+    def between(cls, train: Cohort, test: Cohort, seed: int) -> "Trial":
         preparation = prepared().fit(train.X)
         return cls(train, test, preparation.transform(train.X), preparation.transform(test.X), seed)
 
@@ -49,21 +60,33 @@ class Trial:
         return fit_for_risk(model, self.X_train, y, self.train.groups, self.seed, calibrate=False)
 
 
-def table_3(models: Models, population: Population, test_share: float, repeats: int, seed: int) -> Table:
-    """Each model's scores and costs on the task that the paper gives it, with a new cohort and split each repeat."""
-    runs = repeat(_scores, repeats, seed, models=models, population=population, test_share=test_share)
-    patients = population.draw(seed)
-    memory = _peak_memory(models, Trial.of(patients, test_share, seed))
-    caption = (
-        f"The mean of {repeats} repeats, with the range for a single one. Precision, recall and F1 are weighted by "
-        "class size. Memory is the peak that Python can see."
-    )
+def repeated(models: Models, population: Population, test_share: float, repeats: int, seed: int) -> pd.DataFrame:
+    """Each model's scores and time on the task that the paper gives it, with a new cohort and split each repeat."""
+    return repeat(_scores, repeats, seed, models=models, population=population, test_share=test_share)
+
+
+def table_3(runs: pd.DataFrame, patients: Cohort) -> Table:
+    caption = f"Weighted by class size. The mean of {len(runs.index.unique('repeat'))} repeats."
     return Table(
         "Table 3",
-        pd.concat([over_repeats(runs), point_values(memory)]),
+        over_repeats(runs[SCORES]),
         caption,
         patients,
-        scales={"Precision": scales.SHARE, "F1": scales.SHARE, "Seconds": scales.POSITIVE, "MiB": scales.POSITIVE},
+        scales=dict.fromkeys(SCORES, scales.SHARE),
+        pictured=["F1"],
+    )
+
+
+def costs(runs: pd.DataFrame, models: Models, patients: Cohort, test_share: float, seed: int) -> Table:
+    """The rest of Table 3."""
+    memory = _peak_memory(models, Trial.of(patients, test_share, seed))
+    return Table(
+        "Time and memory",
+        pd.concat([over_repeats(runs[["Seconds"]]), point_values(memory)]),
+        "The rest of Table 3, on other hardware. Memory is the peak that Python can see.",
+        patients,
+        published_as="Table 3",
+        scales={"Seconds": scales.POSITIVE, "MiB": scales.POSITIVE},
     )
 
 

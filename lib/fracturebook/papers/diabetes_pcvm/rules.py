@@ -1,44 +1,64 @@
-"""The rule for each claim, beside its wording. A frame has a row per model, as `OutOfFold.compare` gives."""
+"""The rule for each claim, beside its wording. An interval is a line with `low` and `high`."""
 
 import pandas as pd
 
+from fracturebook.evaluation.answers import BETTER, NO_USEFUL_GAIN, WORSE
 from fracturebook.report import judge
 
-SIGNIFICANT = 0.05
-USEFUL = 0.02
+HIGH_AUC = 0.8
+USEFUL_LEAD = 0.01  # in weighted F1, where a perfect model leads "no fracture" by only 0.07
+USEFUL_ACCURACY = 0.01
+
+PICKS_OUT = (
+    f"We take high power as an AUC of {HIGH_AUC}. Supported if PCVM's interval is above that in both the fair test and "
+    "NHANES; not supported if below in both. Neither holds the paper's patients, so neither decides alone."
+)
+
+
+def is_high(auc: pd.Series) -> bool:
+    return bool(auc["low"] > HIGH_AUC)
+
+
+def is_low(auc: pd.Series) -> bool:
+    return bool(auc["high"] < HIGH_AUC)
+
+
+def picks_out(fair_auc: pd.Series, real_auc: pd.Series | None) -> str:
+    """`real_auc` is None without the survey."""
+    if real_auc is None:
+        return judge(supported=False, refuted=False)
+    return judge(is_high(fair_auc) and is_high(real_auc), refuted=is_low(fair_auc) and is_low(real_auc))
+
+
+F1_SHOWS_POWER = (
+    "The bar is halfway from the F1 of always answering “no fracture” to a perfect 1. Supported if PCVM's interval is "
+    "above it; not supported if below."
+)
+
+
+def f1_shows_power(f1: pd.Series, f1_of_always_no: float) -> str:
+    halfway = (f1_of_always_no + 1) / 2
+    return judge(bool(f1["low"] > halfway), refuted=bool(f1["high"] < halfway))
+
 
 PCVM_IS_BEST = (
-    f"Supported if PCVM's AUC beats each of the other six (adjusted p under {SIGNIFICANT}). Otherwise not supported "
-    "if, on one task, the interval for its lead in weighted F1 over some model stops short of the published lead."
+    "Supported if, on the same question, PCVM's F1 is better than all six. Not supported if it is worse than a rival, "
+    f"or a lead of {USEFUL_LEAD} is ruled out. LR cannot decide against it, as our simulator may favour LR."
 )
 
 
-def pcvm_is_best(auc_gaps: pd.DataFrame, f1_gaps: pd.DataFrame, published_lead: float) -> str:
-    """The gaps are each rival's score less PCVM's."""
-    beats_all = bool(((auc_gaps["ours"] < 0) & (auc_gaps["p_value"] < SIGNIFICANT)).all())
-    greatest_leads = -f1_gaps["low"]
-    return judge(beats_all, refuted=not beats_all and bool((greatest_leads < published_lead).any()))
-
-
-HIGH_POWER = (
-    f"Supported if some model's weighted F1 beats always answering “no fracture” (adjusted p under {SIGNIFICANT}). "
-    f"Otherwise not supported if no model's interval reaches a gain of {USEFUL}."
-)
-
-
-def high_power(f1_gains: pd.DataFrame) -> str:
-    """The gains are each model's weighted F1 less that of no predictors."""
-    helps = bool(((f1_gains["ours"] > 0) & (f1_gains["p_value"] < SIGNIFICANT)).any())
-    return judge(helps, refuted=not helps and bool(f1_gains["high"].max() < USEFUL))
+def pcvm_is_best(answers: pd.Series) -> str:
+    """The answers are about PCVM's lead, indexed by rival."""
+    no_lead = answers.drop("LR").isin([WORSE, NO_USEFUL_GAIN])
+    return judge(bool((answers == BETTER).all()), refuted=bool(no_lead.any()))
 
 
 SEVENTEEN_SUFFICE = (
-    f"Supported if the interval for the AUC that the paper's 17 lose lies below {USEFUL}. Much of any loss here is "
-    "urine albumin, whose extreme upper quartile in 38 patients our simulator takes at face value, so a loss alone "
-    "does not count against the paper."
+    f"Supported if the interval for the accuracy that the other 20 add to XGBoost is below {USEFUL_ACCURACY}; not "
+    "supported if above."
 )
 
 
-def seventeen_suffice(greatest_loss: float) -> str:
-    """The loss is the top of the interval for the AUC of all factors less that of the 17."""
-    return judge(bool(greatest_loss < USEFUL), refuted=False)
+def seventeen_suffice(gain: pd.Series) -> str:
+    """The gain is the accuracy with all factors less that with the paper's 17."""
+    return judge(bool(gain["high"] < USEFUL_ACCURACY), refuted=bool(gain["low"] > USEFUL_ACCURACY))

@@ -52,6 +52,11 @@ def simulate(seed: int, fixed: Mapping[str, float | None] | None = None) -> Simu
     return SimulatedCohort("Drawn from the paper's Table 2", X.mask(gaps), fractured, "simulated", diagnosis=diagnosis)
 
 
+def twin(seed: int, fixed: Mapping[str, float | None] | None = None) -> SimulatedCohort:
+    """Another 775 patients, under the assumptions that `simulate` draws from the same seed."""
+    return simulate(seed + 1, settle(ASSUMPTIONS, fixed, np.random.default_rng(seed)))
+
+
 def describe(X: pd.DataFrame, diagnosis: np.ndarray) -> pd.DataFrame:
     """A simulated cohort in the shape of Table 2."""
     columns: dict[str, pd.Series] = {}

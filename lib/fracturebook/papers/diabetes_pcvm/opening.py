@@ -1,0 +1,75 @@
+"""The chapter's first screen, for a surgeon."""
+
+import pandas as pd
+
+from fracturebook.evaluation import BASE_RATE, OutOfFold
+from fracturebook.evaluation.answers import BETTER, CANNOT_TELL, NO_USEFUL_GAIN, WORSE
+from fracturebook.papers.diabetes_pcvm import arithmetic
+from fracturebook.papers.diabetes_pcvm.contest import FALSE_ALARMS, FLAGGED, Contest
+from fracturebook.papers.diabetes_pcvm.one_task import BASELINE
+from fracturebook.papers.diabetes_pcvm.protocol import OUR_PCVM, PCVM
+from fracturebook.papers.diabetes_pcvm.simulator import SimulatedCohort
+from fracturebook.report import Picture, Summary, figures
+
+IN_WORDS = {
+    PCVM: "PCVM, the paper's best",
+    "DT": "Decision tree",
+    "GBDT": "Gradient boosting",
+    "LR": "Logistic regression",
+    "RF": "Random forest",
+    "SVM": "Support vector machine",
+}
+AGAINST_BASELINE = {
+    BETTER: "better than",
+    WORSE: "worse than",
+    NO_USEFUL_GAIN: "no better than",
+    CANNOT_TELL: "not clearly better than",
+}
+
+
+def summary(contest: Contest, real: OutOfFold) -> Summary:
+    cases, others = arithmetic.group_sizes()
+    simulated = isinstance(contest.patients, SimulatedCohort)
+    counts = _counts(contest).round().astype(int)
+    where = "In simulated patients like theirs" if simulated else "In your file"
+    found = (
+        f"{where}, it flags **{counts[FLAGGED][PCVM]:,} of {contest.patients.y.sum():,} "
+        f"{'fractures' if simulated else 'cases'}, with {_alarms(counts[FALSE_ALARMS][PCVM])}**. Ordinary logistic "
+        f"regression flags {counts[FLAGGED]['LR']:,}, with {counts[FALSE_ALARMS]['LR']:,}."
+    )
+    if BASELINE in real.predictions:
+        outcome = AGAINST_BASELINE[real.compare(BASELINE, rivals=[PCVM])["answer"].iloc[0]]
+        found += (
+            f" In {len(real.y):,} real people with diabetes, PCVM is {outcome} age, sex and bone density at spotting "
+            "past fractures."
+        )
+    return Summary(
+        patients=f"{cases + others} inpatients with diabetes at one Chinese hospital; {cases} had a fracture.",
+        claimed="A computer model, PCVM, predicts fracture with high power, and better than six others.",
+        found=found,
+        how_sure="The records are private, so we cannot test the authors' own model. Flagging at a lower risk trades "
+        "missed fractures for false alarms.",
+        main_bias="PCVM was asked an easier question than its rivals, and nobody was followed up to see who would "
+        "fracture.",
+    )
+
+
+def picture(contest: Contest) -> Picture:
+    counts = _counts(contest).drop([BASE_RATE, OUR_PCVM], errors="ignore")
+    counts = counts.loc[[PCVM, *counts.index.drop(PCVM)]].rename(IN_WORDS)
+    cases = contest.patients.y.sum()
+    noun = "fractures" if isinstance(contest.patients, SimulatedCohort) else "cases"
+    counts = counts.rename(columns={FLAGGED: f"{noun.capitalize()} flagged"})
+    figure = figures.bars(counts, f"Of {cases:,} {noun}", "Patients")
+    figure.axes[0].axvline(cases, **figures.GUIDE)
+    caption = f"Every model is asked the same question, and flags a risk above one half. The line marks all {cases:,}."
+    return Picture("Who is flagged?", [figure], caption, contest.patients)
+
+
+def _counts(contest: Contest) -> pd.DataFrame:
+    table = contest.scores["ours"].unstack()
+    return table.loc[contest.scores.index.unique("row"), [FLAGGED, FALSE_ALARMS]]
+
+
+def _alarms(count: int) -> str:
+    return "1 false alarm" if count == 1 else f"{count:,} false alarms"
