@@ -187,7 +187,7 @@ f1_score(test.y, np.zeros_like(test.y), average="weighted")
 # %% [markdown]
 # ## As published
 #
-# One test set holds few fractures, so we repeat those steps on new cohorts.
+# One test set holds few fractures, so we repeat this on new cohorts.
 
 # %%
 runs = protocol.repeated(models, population, test_share, sizes.repeats, seed)
@@ -279,20 +279,20 @@ chapter.show(appraisal.appraisal("diabetes_pcvm"), size)
 #
 # | The paper | Here | Why |
 # |---|---|---|
-# | Real patients, cleaned | Simulated from Table 2 | The records are private |
+# | Real patients, cleaned | Simulated | Private records |
 # | Upper quartiles of insulin, C-peptide and PTH | Mirrored from the lower | Copying them would leak the diagnosis |
 # | Fills and scales, then splits | Splits first | No test row informs the model |
 # | Split and averaging not given | 80/20, weighted by class size | The usual choices |
-# | No model settings | Defaults, all 37 factors, a small SVM search | Nothing more is stated |
+# | No model settings | Defaults, all 37 factors, a small SVM search | Nothing to copy |
 # | Its own PCVM program | The 2009 updates, with our starting weights and a fixed kernel width | Theirs is not given. The start matters: see the appendix |
 #
 # ## Exercises
 #
-# **1.** `risk` holds PCVM's risk for each test patient. Flag those above 10% instead of 50%. What is the weighted F1
+# **1.** `risk` holds LR's risk for each test patient. Flag those above 10% instead of 50%. What is the weighted F1
 # against `test.y`?
 
 # %% tags=["exercise"]
-risk = pcvm.predict_proba(X_test)[:, 1]
+risk = clone(models["LR"]).fit(X_train, train.y).predict_proba(X_test)[:, 1]
 my_result = None
 check(my_result, exercises.lower_threshold, test, risk)
 

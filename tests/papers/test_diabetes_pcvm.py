@@ -112,11 +112,11 @@ def runs_with(f1):
 def test_the_papers_order_is_found_again_or_reversed():
     printed = order.printed_f1()
     _, same = order.places(runs_with(printed), clinic())
-    assert "21 are clearly in the paper's order here, and 0 clearly reversed. For 21," in same
-    assert "number 6 of the six" in same
+    assert "order in 21, and the reverse in 0. For 21," in same
+    assert "number 6 of PCVM" in same
     _, opposite = order.places(runs_with(1 - 2 * printed), clinic())
-    assert "0 are clearly in the paper's order here, and 21 clearly reversed. For 0," in opposite
-    assert "number 1 of the six" in opposite
+    assert "order in 0, and the reverse in 21. For 0," in opposite
+    assert "number 1 of PCVM" in opposite
 
 
 def test_the_seventeen_lose_accuracy_if_they_are_the_wrong_ones(monkeypatch):

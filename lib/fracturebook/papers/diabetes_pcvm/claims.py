@@ -56,8 +56,8 @@ def f1_shows_power(contests: Sequence[Contest], table_3: Table) -> Claim:
     fewest, most = arithmetic.flagged_at_face_value()
     evidence = (
         f"PCVM scores {_interval(first.score(PCVM, F1), 3)}, and always answering “no fracture” "
-        f"{first.score(BASE_RATE, F1)['ours']:.3f}. The paper's own scores, from one small test set, are better than "
-        f"none: they imply {fewest} to {most} of {arithmetic.group_sizes()[0]} fractures flagged."
+        f"{first.score(BASE_RATE, F1)['ours']:.3f}. The paper's own scores, from one small test set, do beat that: "
+        f"scaled up, they mean {fewest} to {most} of {arithmetic.group_sizes()[0]} fractures flagged."
     )
     return Claim(
         f"PCVM's F1 of {printed_f1()[PCVM]} shows high power to predict fracture",

@@ -47,8 +47,8 @@ def summary(contest: Contest, real: OutOfFold) -> Summary:
         patients=f"{cases + others} inpatients with diabetes at one Chinese hospital; {cases} had a fracture.",
         claimed="A computer model, PCVM, predicts fracture with high power, and better than six others.",
         found=found,
-        how_sure="The records are private, so we cannot test the authors' own model. Flagging at a lower risk trades "
-        "missed fractures for false alarms.",
+        how_sure="The records are private, so we cannot test the authors' own model. Simulated patients are "
+        "probably easier to sort than real ones.",
         main_bias="PCVM was asked an easier question than its rivals, and nobody was followed up to see who would "
         "fracture.",
     )

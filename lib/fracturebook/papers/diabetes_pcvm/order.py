@@ -37,15 +37,15 @@ def places(runs: pd.DataFrame, patients: Cohort) -> tuple[Table, str]:
     table = Table("The order of the models", point_values(pd.DataFrame(columns)), "By mean F1.", patients)
     compared = pairs(runs)
     text = (
-        f"Of the {len(compared)} pairs of models, {(compared['low'] > 0).sum()} are clearly in the paper's order here, "
-        f"and {(compared['high'] < 0).sum()} clearly reversed."
+        f"Of the {len(compared)} pairs of models, we clearly find the paper's order in {(compared['low'] > 0).sum()}, "
+        f"and the reverse in {(compared['high'] < 0).sum()}."
     )
     if len(runs.index.unique("repeat")) >= FEWEST_REPEATS:
         within = compared["paper"].between(compared["run_low"] - ROUNDING, compared["run_high"] + ROUNDING)
         text += f" For {within.sum()}, one of our runs could give the paper's difference."
-    three_classes = ours.drop(PCVM)
-    place = int(three_classes.rank(ascending=False, method="min")["LR"])
-    return table, f"{text} **LR is the paper's worst model. Here it is number {place} of the six with three classes.**"
+    rivals = ours.drop(PCVM)
+    place = int(rivals.rank(ascending=False, method="min")["LR"])
+    return table, f"{text} **LR is the paper's worst model. Here it is number {place} of PCVM's six rivals.**"
 
 
 def differences(runs: pd.DataFrame, patients: Cohort) -> Table:
