@@ -42,7 +42,7 @@ def methods_paragraph(
         sentences.append(f"The swarm had at most {evaluations} evaluations.")
     if len(cohort.y) > min(rows, kernel_rows):
         sentences.append(
-            f"Any stepwise, forest or rusboost model was trained on at most {rows:,} rows, and any svm, pcvm, ann, "
+            f"Any spline, stepwise, forest or rusboost was trained on at most {rows:,} rows, and any svm, pcvm, ann, "
             f"superlearner or tsdpso_svm on at most {kernel_rows:,}, with the rarer class given up to half and the "
             "risks corrected for that; every row was scored."
         )

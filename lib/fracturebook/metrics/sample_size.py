@@ -44,6 +44,8 @@ def required_sample_size(
     Riley, Ensor, Snell et al. (2020). Calculating the sample size required for developing a clinical prediction model.
     *BMJ* 368, m441.
 
+    Riley, Van Calster and Collins (2021). *Statistics in Medicine* 40, 859-864, for R-squared from the AUC.
+
     Examples
     --------
     >>> required_sample_size(12, 0.158, r_squared=0.0618)
