@@ -102,8 +102,9 @@ def seventeen_suffice(tables: Sequence[Table], ranking: factors.Ranking) -> Clai
     gains = [table.estimates.xs(factors.ADDED, level="row").loc["Accuracy"] for table in tables]
     answers = [rules.seventeen_suffice(gain) for gain in gains]
     evidence = (
-        f"The other 20 add {_interval(gains[0], 3, lowest=-1)}. Our own top 17 share {ranking.in_common(factors.THREE_CLASSES)} "
-        f"with the paper's, or {ranking.in_common(factors.FRACTURE_ALONE)} when ranked on fracture alone."
+        f"The other 20 add {_interval(gains[0], 3, lowest=-1)}. Our own top 17 share "
+        f"{ranking.in_common(factors.THREE_CLASSES)} with the paper's, or "
+        f"{ranking.in_common(factors.FRACTURE_ALONE)} when ranked on fracture alone."
     )
     return Claim(
         "Seventeen of the 37 factors give all the accuracy",
