@@ -25,7 +25,7 @@ def test_building_one_chapter_keeps_the_others_and_takes_any_heading(home, capsy
     with (home / "_toc.yml").open("a") as contents:
         contents.write("  - file: notebooks/other\n")
     with monkeypatch.context() as patched:
-        patched.setattr(runner, "render_book", lambda *_: None)  # slow, and the last build shows the pages
+        patched.setattr(runner, "render_book", lambda *given: given[-1].mkdir())  # slow; the last build renders
         assert main(["build", "--only", "other"]) == 0
         assert "toy: left out" in capsys.readouterr().out
         assert pd.read_csv("_build/results.csv")["chapter"].tolist() == ["other"]

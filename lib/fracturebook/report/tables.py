@@ -43,7 +43,7 @@ def number(value: float | np.number, decimals: int | None = None) -> str:
         return "–"
     text = f"{value:z,.{_decimals([float(value)]) if decimals is None else decimals}f}"
     if value and not text.strip("0."):
-        text = np.format_float_positional(float(f"{value:.0e}")) if abs(value) >= 1e-5 else f"{value:.1e}"
+        text = np.format_float_positional(float(f"{value:.0e}")) if abs(float(value)) >= 1e-5 else f"{value:.1e}"
     return text.replace("-", "−")
 
 
