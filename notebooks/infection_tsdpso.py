@@ -29,6 +29,7 @@
 #       search: literal
 #       side_repeats: 2
 #       simulated_budget: 100
+#       simulated_folds: 5
 #       simulated_rows: 0
 #       small_rows: 0
 #       swarm_budget: 0
@@ -42,7 +43,7 @@
 #       fair_folds: 3
 #       fair_repeats: 1
 #       folds: 3
-#       iterations: 60
+#       iterations: 40
 #       other_rows: 500
 #       real_rows: 500
 #       repeats: 1
@@ -51,6 +52,7 @@
 #       search: fast
 #       side_repeats: 1
 #       simulated_budget: 1
+#       simulated_folds: 2
 #       simulated_rows: 200
 #       small_rows: 200
 #       swarm_budget: 20
@@ -58,25 +60,26 @@
 #       trees: 15
 #       updates: 300
 #     standard:
-#       budget: 8
+#       budget: 6
 #       claim_seeds: 1
-#       evaluations: 100
+#       evaluations: 60
 #       fair_folds: 5
 #       fair_repeats: 2
 #       folds: 10
 #       iterations: 500
-#       other_rows: 5000
+#       other_rows: 4000
 #       real_rows: 4000
 #       repeats: 1
 #       rival_seeds: 8
-#       rows: 0
+#       rows: 2000
 #       search: fast
 #       side_repeats: 1
 #       simulated_budget: 2
+#       simulated_folds: 3
 #       simulated_rows: 300
 #       small_rows: 1000
 #       swarm_budget: 0
-#       swarm_seeds: 20
+#       swarm_seeds: 15
 #       trees: 100
 #       updates: 10000
 # ---
@@ -112,6 +115,7 @@ budget: CountOrProfile = None  # settings that our tuned forest, network and XGB
 simulated_budget: CountOrProfile = None  # the same on simulated patients
 simulated_rows: RowsOrProfile = None  # the most simulated patients in a fair test
 fair_folds: FoldsOrProfile = None  # in the fair test
+simulated_folds: FoldsOrProfile = None  # the same, on simulated patients
 fair_repeats: CountOrProfile = None  # of those folds
 side_repeats: CountOrProfile = None  # the same, on bacteremia and on simulated patients
 trees: CountOrProfile = None  # in the forest, and in the fair test's XGBoost
@@ -185,7 +189,7 @@ chapter.show(shared.described(patients))
 # %% [markdown]
 # ## The method
 #
-# We hold back a fifth of the patients, and drop training patients with an extreme measurement.
+# We hold back a fifth, and drop training patients with an extreme measurement.
 
 # %%
 test_share = 0.2
@@ -272,7 +276,7 @@ chapter.show(shared.described(people))
 # A lead that is absent here could still be real in the authors' patients.
 #
 # Cross-validation tests everyone, fold by fold. Each model trains on equal numbers with and without infection, as in the
-# paper. The main contrast is TSDPSO-SVM against the paper's four rivals; here is the first.
+# paper. The main contrast is TSDPSO-SVM against the paper's four rivals; here is its lead over the forest.
 
 # %%
 contenders = fair.contenders(protocol, sizes, sizes.budget)
@@ -281,21 +285,21 @@ result.compare("RF", rivals=["TSDPSO-SVM"])[["ours", "low", "high", "answer"]].r
 
 # %%
 real = fair.Trial(people, result)
-searches = fair.searches(contenders, real, sizes.fair_folds, seed)
+searches = fair.searches(contenders, real, seed)
 chapter.show(leads.against_theirs(real), leads.searches_shown(searches))
 
 # %% [markdown]
 # ### Findings of ours
 #
-# The paper describes a search only for its own model. We add tuned rivals, an SVM that tries settings at random, and
-# logistic regression.
+# The paper describes a search only for its own model. We add tuned rivals, which get a shorter search; an SVM
+# that tries settings at random; and logistic regression.
 
 # %%
 chapter.show(leads.against_ours(real))
 
 # %% [markdown]
-# Bacteremia is another disease, so it only illustrates. The outcome is a positive blood culture in patients who were
-# suspected of one, and the predictors are age, sex and many blood values.
+# Bacteremia is another disease, so it only illustrates. The outcome is a positive blood culture in patients with a
+# suspected infection, and the predictors are age, sex and blood values.
 
 # %%
 blood = []
@@ -512,11 +516,11 @@ chapter.show(
 # | Eq. 5 and 7, Ackley and Rosenbrock as printed | Their standard forms | They hold misprints |
 # | No dimension or bounds for the test functions | 30 dimensions and the customary bounds | Not stated |
 # | Drops rows with gaps, and duplicates | Fills gaps with the training median; keeps copies in one fold | Most bacteremia rows have a gap |
-# | Searches on all rows | The one run searches on 1,000 rows, tries 100 settings at most, then takes a few steps on all rows | Time; `full` is literal |
+# | Searches on all rows | The one run searches on 1,000 rows, tries 60 settings at most, then takes a few steps on all rows | Time; `full` is literal |
 # | Any `C` and `gamma` | Rounded to a quarter of a power of ten, so that none is scored twice | Time |
 # | Ten folds in every search | Three in the side analyses, without those last steps | Time |
 # | BP: 10,000 iterations, "power factor" 0.9 | 10,000 updates on batches of 200, momentum 0.9; 2,000 updates in the side analyses | Our reading; time |
 # | SVM's gamma not given | scikit-learn's default | Not stated |
 # | 21 features once age is dropped | 22 if age is not among the top 22 | Our ranking differs |
 # | A forest of 100 trees | Our tuned forest has 20 while it searches, and 100 once it has chosen | Time |
-# | All patients | `standard` takes every surgical patient, but 5,000 with suspected bacteremia and 300 simulated ones, in one round of folds | Time |
+# | All patients | `standard` takes every surgical patient, but 2,000 simulated ones for the one run; the illustrations take 4,000 with suspected bacteremia and 300 simulated ones, in one round of folds | Time |

@@ -127,11 +127,6 @@ def test_the_optimisers_run_under_both_limits_and_rest_on_our_assumptions():
     assert optimisers.rivals_shown(descents).on.basis == "assumed"
 
 
-def test_a_tiny_final_value_keeps_its_digits():
-    (table,) = optimisers.final_values({("slow", "centred", "Sphere", "TSDPSO"): np.full((3, 2), 3.4e-7)}, "Ends")
-    assert f"{3.4e-7:.{table.scale('Sphere', 'TSDPSO').decimals}f}" == "0.00000034"
-
-
 def test_independent_signs_score_as_worked_by_hand():
     missed = 0.5**3
     assert signs.scores(0.5, 0, 0, seed=0) == pytest.approx(

@@ -12,8 +12,8 @@ from fracturebook.report import Claim, Table
 from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, across_seeds
 
 FINDINGS = {
-    SUPPORTED: "On real patients with infection after surgery, it led the paper's four rivals by as much as claimed",
-    NOT_SUPPORTED: "On real patients with infection after surgery, it fell short of the claimed lead over its rivals",
+    SUPPORTED: "With five predictors of infection after any surgery, it led its rivals by as much as claimed",
+    NOT_SUPPORTED: "With five predictors of infection after any surgery, it fell short of the claimed lead",
     CANNOT_TELL: "This run could not tell whether it leads its rivals on real patients with infection after surgery",
 }
 BEYOND_US = "its accuracy after a fracture cannot be checked, and its inputs include the signs that confirm infection"
@@ -77,7 +77,8 @@ def tuning_helps(evidence: Evidence, as_published: Table) -> Claim:
         "Tuning by the swarm improves the SVM",
         answers[0],
         rules.TUNING_HELPS,
-        f"Its lead in AUC is {lead['ours']:+.3f} ({lead['low']:+.3f} to {lead['high']:+.3f}).",
+        f"Its lead in AUC is {lead['ours']:+.3f} ({lead['low']:+.3f} to {lead['high']:+.3f}). Tuning may matter "
+        "more with the authors' 22 features.",
         leads.AGAINST_THEIRS,
         trial.cohort,
         [as_published],

@@ -27,6 +27,7 @@ from fracturebook.parameters import Sizes
 RANDOM_SVM = "Random-search SVM"
 LOGISTIC = "Logistic"
 PATIENCE = 20  # moves without a gain; traction cannot start before the eleventh
+WATCHED_FOLDS = 3
 DRAFT_TREES = 20
 WEAK = 1.0
 STRONG = 3.0
@@ -136,7 +137,7 @@ def further_trials(protocol: Protocol, patients: Cohort, separation: float, size
     for each in sorted({WEAK, separation, STRONG}):
         cohort = simulate(seed, each).sample(sizes.simulated_rows, seed)
         named = replace(cohort, name=f"Simulated groups {each:g} SD apart")
-        trials.append(illustration(models, named, sizes, seed))
+        trials.append(_trial(models, named, sizes.simulated_folds, sizes.side_repeats, seed))
     return trials
 
 
@@ -144,9 +145,9 @@ def _trial(models: Mapping[str, Pipeline], cohort: Cohort, folds: int, repeats: 
     return Trial(cohort, cross_validate(models, cohort, n_splits=folds, n_repeats=repeats, seed=seed))
 
 
-def searches(models: Mapping[str, Pipeline], trial: Trial, folds: int, seed: int) -> pd.DataFrame:
-    """What the swarm did in each of the first `folds` folds. Cross-validation keeps no model, so it is fitted again."""
-    parts = [trial.cohort.take(train) for train, _ in trial.result.folds[:folds]]
+def searches(models: Mapping[str, Pipeline], trial: Trial, seed: int) -> pd.DataFrame:
+    """What the swarm did in each of the first few folds. Cross-validation keeps no model, so it is fitted again."""
+    parts = [trial.cohort.take(train) for train, _ in trial.result.folds[:WATCHED_FOLDS]]
     fitted = Parallel(-1)(
         delayed(fit_for_risk)(models[TSDPSO_SVM], part.X, part.y, part.groups, seed) for part in parts
     )

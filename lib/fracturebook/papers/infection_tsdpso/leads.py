@@ -69,10 +69,10 @@ def picture(trial: Trial) -> Picture:
 
 def searches_shown(searches: pd.DataFrame) -> str:
     """From `fair.searches`."""
-    spans = {name: f"{column.min():,} to {column.max():,}" for name, column in searches.items()}
+    means = searches.mean()
     return (
-        f"In the first {len(searches)} folds the swarm made {spans['Moves']} moves and tried {spans['Settings tried']} "
-        f"settings. Traction pulled a guess {spans['Pulls by traction']} times a search."
+        f"Over the first {len(searches)} folds, a search averaged {means['Moves']:.0f} moves and "
+        f"{means['Settings tried']:.0f} settings, and traction pulled a guess {means['Pulls by traction']:.0f} times."
     )
 
 

@@ -20,7 +20,7 @@ def summary(evidence: Evidence) -> Summary:
     """In counts from the first round of folds, in which everyone is tested once."""
     sizes = published_table("infection_tsdpso", "Text").loc["All ages"]
     found = "This run is too small, or lacks the surgical patients, so it judges nothing."
-    how_sure = "Not at all. Download the data and run the standard profile."
+    how_sure = "Not sure. That needs the standard profile, and the public data downloaded."
     if evidence.decides:
         answer, _ = across_seeds(evidence.answers(lambda each: rules.leads_in_auc(each.auc_leads(), each.aucs())))
         found = f"{_counts(evidence)} {OUTCOMES[answer]}"
@@ -47,7 +47,7 @@ def _counts(evidence: Evidence) -> str:
     return (
         f"Among {len(y):,} other surgical patients, the method flagged {caught[TSDPSO_SVM]:,} of {y.sum():,} "
         f"infections, with {alarms[TSDPSO_SVM]:,} false alarms. The four flagged {_among_rivals(caught)}, with "
-        f"{_among_rivals(alarms)}."
+        f"{_among_rivals(alarms)} false alarms."
     )
 
 

@@ -17,7 +17,7 @@ from statsmodels.stats.multitest import multipletests
 
 from fracturebook.data.landscapes import LANDSCAPES
 from fracturebook.models import tsdpso
-from fracturebook.report import Exhibit, Picture, Source, Table, figures, point_values, scales
+from fracturebook.report import Exhibit, Picture, Source, Table, figures, point_values
 
 ON_FUNCTIONS = Source("assumed", "test functions, with our settings")
 TSDPSO = "TSDPSO"
@@ -183,13 +183,8 @@ def final_values(descents: Descents, title: str) -> list[Table]:
     caption = f"The median final value. Anything below {FLOOR:.8f} counts as that."
     tables = []
     for (limit, place), part in medians.groupby(level=[0, 1], sort=False):
-        values = part.droplevel([0, 1])
-        # Two digits of a tiny value, which would otherwise be printed as zero.
-        tiny = {
-            key: scales.Scale(0, decimals=1 - int(np.floor(np.log10(low)))) for key, low in values.items() if low < 1
-        }
-        estimates = point_values(values.unstack(sort=False))
-        tables.append(Table(f"{title}, {place}, {limit}", estimates, caption, ON_FUNCTIONS, scales=tiny, folded=True))
+        estimates = point_values(part.droplevel([0, 1]).unstack(sort=False))
+        tables.append(Table(f"{title}, {place}, {limit}", estimates, caption, ON_FUNCTIONS, folded=True))
     return tables
 
 
