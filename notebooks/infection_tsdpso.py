@@ -174,7 +174,7 @@ from fracturebook.runner import check_parameters
 # %% [markdown]
 # ## The data
 #
-# The records are private, and our copy does not say how infected patients differ from the rest. We learn the method on
+# The authors offer their records on request. We lack them, and any account of how infected patients differ. We use
 # simulated patients, whose features are noisy signs of ten hidden traits. **How well a model does on them is our own
 # choice.** The [glossary](../book/glossary.md) explains the terms.
 
@@ -241,7 +241,7 @@ test_risks = pd.DataFrame({name: model.predict_proba(X_test)[:, 1] for name, mod
 {name: round(roc_auc_score(test.y, risk), 3) for name, risk in test_risks.items()}
 
 # %% [markdown]
-# That was one run. A `Protocol` holds its steps, so that they can be repeated.
+# A `Protocol` holds those steps, so that they can be repeated.
 
 # %%
 run = Run(cleaned.y, train_risks, test.y, test_risks)
@@ -365,12 +365,10 @@ chapter.show(signs.alone(seed))
 # | Scales and reduces, then splits | Splits first | No test row informs a model |
 # | Up to 500 moves, scored on ten folds | The fair test stops after 20 moves with no gain, on three folds | Time |
 #
-# The appendix lists the smaller departures.
-#
 # ## Exercises
 #
 # **1.** Give XGBoost 200 rounds (`n_estimators`) instead of the paper's 10, and fit it to `X_train` and `cleaned.y`. What is
-# its AUC on the test set, to three decimals? Does that close the gap to TSDPSO-SVM?
+# its AUC on the test set, to three decimals?
 
 # %% tags=["exercise"]
 my_booster = clone(models["XGBoost"])
@@ -512,7 +510,7 @@ chapter.show(
 #
 # | The paper | Here | Why |
 # |---|---|---|
-# | 9,522 real patients | Simulated; the sizes of the families of features and the hidden traits are ours | The records are private |
+# | 9,522 real patients | Simulated; the sizes of the families of features and the hidden traits are ours | The records are not public |
 # | Eq. 5 and 7, Ackley and Rosenbrock as printed | Their standard forms | They hold misprints |
 # | No dimension or bounds for the test functions | 30 dimensions and the customary bounds | Not stated |
 # | Drops rows with gaps, and duplicates | Fills gaps with the training median; keeps copies in one fold | Most bacteremia rows have a gap |

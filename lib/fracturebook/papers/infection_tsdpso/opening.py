@@ -30,7 +30,7 @@ def summary(evidence: Evidence) -> Summary:
         )
     return Summary(
         f"{sizes['Cases']:,.0f} with infection after a long-bone fracture and {sizes['Controls']:,.0f} without, at one "
-        "Nanjing hospital. Their records are private.",
+        "Nanjing hospital. We lack their records.",
         "A new computer model recognises infection at least 5% better than four standard ones.",
         found,
         how_sure,
