@@ -81,7 +81,7 @@ def test_a_search_hit_opens_the_appendix(page, chapter):
     before = page.locator("article").text_content().lower().partition("show the appendix")[0]
     cells = " ".join(page.locator(".fb-appendix th").all_text_contents()).lower()
     search(page, next(word for word in re.findall(r"\b[a-z]{6,}\b", cells) if word[:4] not in before))
-    page.locator(f"#search-results a[href$='{chapter.rpartition('/')[2]}']").click()
+    page.locator(f"#search-results a[href*='{chapter.rpartition('/')[2]}']").first.click()
     expect(page.locator(".fb-appendix .highlighted").first).to_be_in_viewport()
 
 
