@@ -25,8 +25,6 @@ def test_the_menu_leads_to_a_page(page, site, book):
     page.goto(site + "book/index.html")
     if page.viewport_size["width"] < 500:
         page.locator(".primary-toggle:visible").first.click()
-    else:
-        page.locator("article .fb").first.screenshot(path=book / "screenshots/scoreboard.png")
     page.locator(".bd-sidebar-primary a:visible", has_text="Glossary").click()
     expect(page.locator("article h1")).to_contain_text("Glossary")
 

@@ -45,7 +45,7 @@ def _headline(claim: Mapping[str, str], page: str) -> str:
     return (
         f'<div class="fb-headline"><p><a href="{page}"><b>{escape(claim["title"])}</b></a><br>'
         f'<b>The claim.</b> <a href="{page}#{html.anchor(claim["see"])}">{escape(claim["claim"])}</a>: '
-        f"{html.mark(claim['fair_test'])}<br>"
+        f"{html.mark(claim['fair_test'])} {html.badge(claim['basis'])}<br>"
         f"<b>We found.</b> {escape(claim['finding'] or claim['evidence'])}</p></div>"
     )
 
