@@ -14,6 +14,7 @@
 #     name: python3
 #   profiles:
 #     full:
+#       claim_seeds: 5
 #       cv_repeats: 10
 #       folds: 10
 #       hidden_step: 1
@@ -23,6 +24,7 @@
 #       scan_repeats: 200
 #       starts: 15
 #     quick:
+#       claim_seeds: 1
 #       cv_repeats: 1
 #       folds: 6
 #       hidden_step: 10
@@ -32,6 +34,7 @@
 #       scan_repeats: 3
 #       starts: 3
 #     standard:
+#       claim_seeds: 1
 #       cv_repeats: 2
 #       folds: 10
 #       hidden_step: 1
@@ -45,11 +48,9 @@
 # %% [markdown]
 # # Hip fracture in matched pairs
 #
-# A study at National Taiwan University Hospital ([BMC Musculoskeletal Disorders
-# 14:207](https://doi.org/10.1186/1471-2474-14-207)) matched 217 patients with a hip fracture to controls of the same sex
-# and similar age. It reports that an [artificial neural network](../book/ann_ensemble.md) (ANN) tells them apart better
-# than [conditional logistic regression](../book/conditional_logistic.md) (CLR).
-# The [glossary](../book/glossary.md) explains the terms.
+# *Hip fracture risk assessment: artificial neural network outperforms conditional logistic regression in an age- and
+# sex-matched case control study.* BMC Musculoskeletal Disorders 14:207,
+# [doi:10.1186/1471-2474-14-207](https://doi.org/10.1186/1471-2474-14-207). Our copy lacks the authors' names.
 
 # %% tags=["parameters"]
 from fracturebook.papers.matched_ann.parameters import LogOddsRatio, Variables
@@ -68,6 +69,7 @@ from fracturebook.parameters import (
 profile: Profile = "quick"  # "standard" gives the book's findings; a size that is None follows the profile
 seed: Seed = 0
 repeats: CountOrProfile = None  # simulated cohorts for each truth in the fair test
+claim_seeds: CountOrProfile = None  # seeds at which the real people are tested
 scan_repeats: CountOrProfile = None  # simulated cohorts for bone density alone
 cv_repeats: CountOrProfile = None  # rounds of five folds, in the fair test of the first cohort and of real people
 rows: LimitOrProfile = None  # the most rows taken from any cohort; 0 takes everyone
@@ -98,7 +100,7 @@ from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 
-from fracturebook.evaluation import cross_validate, make_folds, prepared
+from fracturebook.evaluation import cross_validate, make_folds
 from fracturebook.models import (
     ANNEnsembleClassifier,
     ConditionalLogisticRegression,
@@ -106,16 +108,19 @@ from fracturebook.models import (
     univariate_screen,
 )
 from fracturebook.models.dichotomiser import YoudenCuts
-from fracturebook.papers import shared
+from fracturebook.papers import appraisal, shared
 from fracturebook.papers.matched_ann import (
     arithmetic,
     as_published,
     claims,
     cohorts,
+    contests,
     density,
     exercises,
     fair,
+    opening,
     protocol,
+    scanned,
     simulator,
     studies,
 )
@@ -124,22 +129,15 @@ from fracturebook.report import Chapter, check
 from fracturebook.runner import check_parameters
 
 # %% [markdown]
-# First we check the parameters, and see the sizes of this run.
+# ## The data
+#
+# The records are private, and **our copy lacks Tables 1 to 3**. The text gives ages and bone density (T-scores), and
+# names the variables that mattered. We simulate all 66 with assumed effects, which teach the method and decide nothing.
+# `pairs.y` is 1 for a case and 0 for a control. The [glossary](../book/glossary.md) explains the terms.
 
 # %%
 sizes = check_parameters("matched_ann", globals())
 vars(sizes)
-
-# %% [markdown]
-# ## The data
-#
-# The records are private, and **Tables 1 to 3 are missing from our copy of the paper**, along with its figures and its
-# authors' names. The text gives ages, and bone density as a T-score, by sex. It names the variables that mattered, but
-# not how much. So we simulate its 66 variables in 12 categories with effects that we assume, and nothing that depends on
-# them can confirm or refute the paper. Only bone density on its own rests on published figures.
-#
-# `pairs.X` holds the variables, and `pairs.y` is 1 for a case and 0 for a control. If you set `data_file`, your own
-# table takes the place of the simulated one.
 
 # %%
 fixed = {
@@ -154,88 +152,38 @@ yours = shared.own_cohort(
 pairs = (yours or simulator.simulate(seed, fixed)[0]).sample(sizes.rows, seed)
 cohorts.check_settings(pairs, sizes.folds, fixed, variables)
 chapter = Chapter("matched_ann", "Hip fracture in matched pairs", sizes, pairs)
-chapter.show(shared.described(pairs), cohorts.how_simulated(pairs, fixed, seed))
-
-# %% [markdown]
-# A case and their control share a label in `sets`. CLR compares people only within a set, so whatever they were matched
-# on cancels out. How many sets are there?
-
-# %%
-sets = protocol.sets_of(pairs)
-len(np.unique(sets))
+chapter.show(shared.described(pairs))
 
 # %% [markdown]
 # ## The method
 #
-# The paper has five steps. We run each of them once, below.
+# [Conditional logistic regression](../book/conditional_logistic.md) (CLR) compares people only within their matched
+# set. The paper cuts each measurement where it best separates cases from controls, coding 0, 1, or 2 for missing. Then
+# it *screens*: one CLR for each variable.
 
 # %%
-chapter.show(as_published.PROCEDURE)
-
-# %% [markdown]
-# ## As published
-#
-# ### The risk factors
-#
-# Every measurement is cut in two at its *Youden index*, the point that best separates cases from controls. It becomes 1
-# on the cases' side, 0 on the other, and 2 if it is missing. Here is the share coded 1, for the last few variables.
-
-# %%
+sets = protocol.sets_of(pairs)
 cuts = YoudenCuts().fit(pairs.X, pairs.y)
 coded = cuts.transform(pairs.X)
-role = np.where(pairs.y == 1, "Cases", "Controls")
-(coded == 1).groupby(role).mean().T.tail().round(2)
-
-# %% [markdown]
-# Next comes a *screen*: one CLR for each variable on its own. An odds ratio above 1 means that it is commoner in cases,
-# and NaN that there are too few people to estimate it.
-
-# %%
 alone = univariate_screen(coded, pairs.y, sets)
-alone.nsmallest(5, "p_value")[["odds_ratio", "low", "high", "p_value"]].round(4)
+alone.groupby("column")["p_value"].min().nsmallest(3)
 
 # %% [markdown]
-# Variables with p up to 0.1 make the larger model, which we call *screened*. The paper had 16. If none passes, we keep
-# the best.
+# Variables with p up to 0.1 make the *screened* model; the paper had 16. Stepwise selection adds them while one still
+# helps, making the *final* model; the paper had 6.
 
 # %%
-passes = alone["p_value"] <= max(0.1, alone["p_value"].min())
+passes = alone["p_value"] <= max(0.1, alone["p_value"].min())  # if none passes, keep the best
 screened = list(alone.loc[passes, "column"].unique())
-len(screened)
-
-# %% [markdown]
-# *Stepwise selection* then adds them one at a time, for as long as one improves on those already in. That makes the
-# smaller model, which we call *final*. The paper had 6.
-
-# %%
 final = forward_stepwise(coded[screened], pairs.y, sets) or screened[:1]
-list(final)
-
-# %% [markdown]
-# We go on with these two lists, or with the paper's own if `variables` is `"named"`.
-
-# %%
 larger, smaller = simulator.named_variables() if variables == "named" else (screened, final)
 chosen = {"Screened": larger, "Final": smaller}
-chapter.show(as_published.risk_factors(pairs, alone, chosen))
+len(larger), len(smaller)
 
 # %% [markdown]
-# Each list gives a table of inputs. `as_inputs` leaves the codes alone, but gives any text a yes/no column for each
-# level. We count the rows and columns of the larger table.
-
-# %%
-inputs = {size: as_inputs(coded[names], cuts) for size, names in chosen.items()}
-X = inputs["Screened"]
-len(X), len(X.columns)
-
-# %% [markdown]
-# ### CLR against ANN
-#
-# The paper has two models. Its ANN is the mean of many small networks, each the best of several random starts. We give
-# CLR a trace of penalty, so that it can be fitted even if a rare factor happens to pick out the cases.
-#
-# Add any scikit-learn classifier here, such as `models["Mine"] = prepared(GaussianNB())` after importing it. It joins
-# the comparisons below, and the claims still judge the paper's two.
+# CLR's rival is an [artificial neural network](../book/ann_ensemble.md) (ANN), the mean of many small ones. Add any
+# classifier here, such as `models["Mine"] = prepared(GaussianNB())` after importing both. The claims still judge the
+# paper's two.
 
 # %% tags=["models"]
 models = {
@@ -245,198 +193,140 @@ models = {
 list(models)
 
 # %% [markdown]
-# The pairs are dealt into folds, and no pair is divided. Each fold in turn is the *testing* set, and the others are the
-# *modelling* set. Take the first.
+# Whole pairs are dealt into folds. Each in turn is the *testing* set, and the rest the *modelling* set. Here is
+# CLR's first AUROC (or AUC): how often a case outscores a control.
 
 # %%
+inputs = {size: as_inputs(coded[names], cuts) for size, names in chosen.items()}
 splits = make_folds(pairs.y, pairs.groups, sizes.folds, random_state=seed)
 train, test = splits[0]
-len(train), len(test)
-
-# %% [markdown]
-# Fit CLR on the modelling set, and score it on the testing set. AUROC, the paper's name for AUC, is how often a case
-# gets a higher score than a control. A coin gets 0.5. For CLR, "missing" is a category with a column of its own.
-
-# %%
-indicators = pd.get_dummies(X, drop_first=True)
+indicators = pd.get_dummies(inputs["Screened"], drop_first=True)  # "missing" gets a column of its own
 clr = clone(models["CLR"]).fit(indicators.iloc[train], pairs.y[train], groups=sets[train])
 roc_auc_score(pairs.y[test], clr.decision_function(indicators.iloc[test]))
 
 # %% [markdown]
-# Now the ANN. It holds some of the modelling set back to decide when to stop training, and `groups` keeps pairs whole
-# there too.
+# Now the ANN. It holds some pairs back to decide when to stop training.
 
 # %%
+X = inputs["Screened"]
 modelling = pairs.take(train)
 ann = clone(models["ANN"]).fit(X.iloc[train], modelling.y, groups=modelling.groups)
 roc_auc_score(pairs.y[test], ann.predict_proba(X.iloc[test])[:, 1])
 
 # %% [markdown]
-# One small fold says little. `predict_folds` makes those same fits for every fold and model, and `score_folds` scores
-# them. Here is the screened model's AUROC in each testing set.
+# The paper does this for every fold. Wilcoxon's test then asks whether one model leads too regularly for chance.
 
 # %%
 risks = {size: protocol.predict_folds(models, table, pairs, splits, seed) for size, table in inputs.items()}
 by_fold = {size: protocol.score_folds(pairs.y, splits, risks[size], seed) for size in inputs}
 tested = by_fold["Screened"].xs("testing", level="part")["AUROC"].unstack("model")
-tested.round(3)
-
-# %% [markdown]
-# The paper asks whether one model leads too regularly for chance, by Wilcoxon's signed-rank test on those columns. It
-# calls a p-value under 0.05 significant.
-
-# %%
 lead = tested["ANN"] - tested["CLR"]
 float(wilcoxon(lead, method="approx").pvalue) if lead.any() else "The models tie in every fold."
 
 # %% [markdown]
-# It does the same for both model sizes, both sets and six measures. The Hosmer-Lemeshow statistic (HL, lower is better)
-# and the intraclass correlation (ICC, higher is better) both compare predicted with observed shares of cases in ten
-# groups.
-
-# %%
-p_values = as_published.p_values(pairs, by_fold)
-chapter.show(as_published.mean_scores(pairs, by_fold), p_values, as_published.single_folds(pairs, by_fold["Final"]))
-
-# %% [markdown]
-# Its figures show one fold. A better model bows further to the top left in an ROC panel, and follows the diagonal in a
-# calibration panel.
-
-# %%
-chapter.show(as_published.first_fold_curves(pairs, splits, risks))
-
-# %% [markdown]
-# ### The size of the network
+# ## As published
 #
-# The paper tried 5 to 25 hidden units, and does not say how it judged them. We use the networks' validation error.
-
-# %%
-chapter.show(as_published.hidden_unit_search(models["ANN"], X, pairs, sizes.hidden_step))
-
-# %% [markdown]
-# ### What can be checked
-#
-# Bone density alone needs only the published T-scores, and our assumption about missing scans. But the text gives two
-# accounts of them, by sex and overall. So we run the protocol with that one variable on fresh cohorts from each.
+# One result needs no assumed effects: bone density alone. The text gives T-scores by sex and overall, so we simulate
+# from each.
 
 # %%
 scans = density.over_cohorts(
     models["CLR"], pairs, fixed, repeats=sizes.scan_repeats, rows=sizes.rows, folds=sizes.folds, seed=seed
 )
-chapter.show(density.exhibits(scans, pairs))
-
-# %% [markdown]
-# Some checks need no data at all. Do the paper's totals follow from their parts?
-
-# %%
-chapter.show(arithmetic.t_scores(), arithmetic.counts())
-
-# %% [markdown]
-# And could ten folds of about 21 pairs give the p-values and accuracies that it prints?
-
-# %%
-chapter.show(arithmetic.possible_p_values(), arithmetic.possible_accuracies())
+chapter.show(density.discrimination(scans, pairs), arithmetic.t_scores())
 
 # %% [markdown]
 # ## A fair test
 #
-# Look back at the order of our cells. As the paper appears to have done, we chose the cut-offs and the variables on all
-# pairs, and made the folds afterwards. So each testing set helped to choose them, which flatters both models alike.
-#
-# The remedy is a pipeline. `CutAndScreen` is the cuts and the screen as one step, and a pipeline learns its steps from
-# the training rows alone. We call this *nested*. (`suited_to` matters only for a file with no matched sets, where it
-# puts ordinary logistic regression in CLR's place.)
+# As the paper appears to, we chose cuts and variables before making folds, which flatters both models. A pipeline
+# learns them from the training rows alone; we call that *nested*. Our protocol also scores within matched sets, and
+# allows for folds that share training rows.
 
 # %%
 screen = CutAndScreen(p_value=0.1, keep=larger if variables == "named" else None, matched=pairs.sets is not None)
 pipelines = {name: make_pipeline(screen, model) for name, model in fair.suited_to(pairs, models).items()}
 nested = cross_validate(pipelines, pairs, n_repeats=sizes.cv_repeats, seed=seed)
-nested.summary(["AUC"]).round(3)
-
-# %% [markdown]
-# `cross_validate` is the book's fair protocol. With matched sets, its AUC is how often a case outranks their own
-# control. `low` to `high` is a 95% interval.
-#
-# There is a second flaw. The folds' models share most of their training rows, yet Wilcoxon's test takes them for
-# independent. `compare` allows for that. Its answer is *better*, *worse*, *no useful gain* or *cannot tell*.
-
-# %%
-nested.compare("CLR", rivals=["ANN"])[["ours", "low", "high", "answer"]].round(3)
-
-# %% [markdown]
-# The same run, with two measures of the risks themselves. A lower Brier score is better, and the ideal slope is 1.
-
-# %%
 chapter.show(fair.on_pairs(pairs, nested))
 
 # %% [markdown]
-# ### Which protocol finds the truth?
-#
-# One cohort could be luck, so we run both protocols on many, in two worlds where we know the truth. In one the effects
-# simply add, as CLR assumes; the authors report finding no interactions. In the other, two pairs of factors interact
-# very strongly, and the ANN ought to win. To show how much there is to gain, a third model is CLR told which pairs those
-# are.
+# Is our protocol the better judge? We try both in two invented worlds. Where effects add, as CLR assumes, a win for the
+# ANN is false. Where factors interact strongly, it ought to win. The authors themselves distrust modelling sets, and
+# [Testing the test](protocol.ipynb) finds our power in matched sets low.
 
 # %%
 how_many = {"repeats": sizes.repeats, "rows": sizes.rows, "folds": sizes.folds}
 runs = studies.run(models, screen, pairs, fixed, interaction=interaction, seed=seed, **how_many)
-chapter.show(studies.exhibits(runs, pairs))
+chapter.show(studies.winners(runs, pairs))
 
 # %% [markdown]
 # ## On real people
 #
-# GLOW followed women for a year; each of 119 with *any* fracture is matched on age to one without. From NHANES we match
-# each person aged 50 or over who recalls a *past* hip fracture, and had a scan after it, to one of the same age and sex.
-# Both are sampled on the outcome. They test the methods, on uncut measurements, and not the paper's fitted model.
+# Three cohorts, each sampled on its outcome, test the method rather than the paper's fitted model.
+#
+# - **Veterans**: hip fracture, in a study of 218 cases to the paper's 217. Predictors are undated. Our sets, by age
+#   and race, hold several cases and controls each.
+# - **GLOW**: women with *any* fracture in the following year, paired on age.
+# - **NHANES**: a recalled hip fracture from age 50, measured *afterwards*. We pair on age and sex.
 
 # %%
-has_glow = chapter.needs("glow", "GLOW's pairs")
-has_nhanes = chapter.needs("nhanes", "NHANES pairs")
-real = cohorts.real(has_glow, has_nhanes, sizes.rows, seed)
-[cohort.name for cohort in real]
+downloaded = [name for name, section in cohorts.DATA_SETS.items() if chapter.needs(name, section)]
+real = cohorts.real(downloaded, sizes.rows, seed)
+chapter.show(cohorts.real_sizes(real))
 
 # %% [markdown]
-# `prepared` puts a step before each model that fills gaps, scales numbers and turns text into yes/no columns. The fair
-# protocol is the same.
+# The main contrast is the ANN against CLR, with the paper's cuts and screen, pooled. Among the veterans, cases have more
+# gaps, so a gap can itself predict. We check by hiding the gaps behind other people's values.
 
 # %%
-uncut = {name: prepared(model) for name, model in models.items()}
-results = [cross_validate(uncut, cohort, n_repeats=sizes.cv_repeats, seed=seed) for cohort in real]
-chapter.show(fair.on_real_people(real, results))
+recipes = {name: make_pipeline(CutAndScreen(), model) for name, model in models.items()}
+results = {name: cross_validate(recipes, real[name], n_repeats=sizes.cv_repeats, seed=seed) for name in real}
+contest = contests.Contest(real, results, seed)
+hidden = contests.with_gaps_hidden(contest, recipes, sizes.cv_repeats)
+chapter.show(contests.discrimination(contest, hidden), contests.calibration(contest, hidden))
 
 # %% [markdown]
-# ## The claims, and how we judge them
-#
-# With its tables missing from our copy, a simulation on assumed effects cannot judge the paper's own comparison. So we
-# judge the general claim on the real matched cohorts. The Brier score mixes calibration with discrimination, so it is a
-# looser test than the paper's claim about calibration; the slopes are in the tables.
-#
-# The paper also concludes that clinical factors add to bone density, and that the risks are more personal than
-# environmental. We built both into the simulation, so we cannot test them.
-#
-# The authors concede that their sample is too small for the Hosmer-Lemeshow test, that CLR had no interaction terms, and
-# that their models need outside validation.
+# Do clinical factors add to the clinician's baseline, bone density? Only NHANES has scans; we give each case up to ten
+# controls. Its factors include other fractures, steroids and smoking, but of the paper's final five only BMI.
 
 # %%
-chapter.show(claims.ann_against_clr(real, results, p_values), claims.density_alone(scans, pairs))
+seeds = range(seed, seed + sizes.claim_seeds)
+draws = scanned.run(models["CLR"], "nhanes" in downloaded, sizes.rows, sizes.cv_repeats, seeds)
+chapter.show(scanned.exhibits(draws))
+
+# %% [markdown]
+# ## The claims
+#
+# The authors conclude only that the ANN "may" do better. They concede that their sample is small for HL, that CLR had no
+# interaction terms, and that outside validation is needed. They also find risks more personal than environmental; none
+# of our cohorts describes the home.
+
+# %%
+again = [contests.run(recipes, cohorts.real(downloaded, sizes.rows, n), sizes.cv_repeats, n) for n in seeds[1:]]
+evidence = claims.Evidence([contest, *again], hidden, draws, sizes.are_full)
+p_values = as_published.p_values(pairs, by_fold)
+chapter.show(claims.judged(evidence, p_values, scans, pairs))
+
+# %%
+chapter.conclude(opening.summary(evidence), contests.picture(contest, nested, pairs))
+
+# %% [markdown]
+# ## What a re-run cannot see
+#
+# MMSE is a test of memory and attention.
+
+# %%
+chapter.show(appraisal.appraisal("matched_ann"), arithmetic.size_beside_need())
 
 # %% [markdown]
 # ## Where we departed from the paper
 #
 # | The paper | Here | Why |
 # |---|---|---|
-# | 217 real pairs | Simulated, with assumed and independent effects | The records are private and our copy lacks Table 1 |
-# | 16 and 6 variables | As many as the protocol selects (`variables`) | The selection is part of what we test |
-# | "Major diseases" is a result but not a listed question | It replaces headache among the 66 | The count stays at 66 |
-# | Names activity, peak flow and grip among its cut measurements | Left out | They are not among its 66 |
-# | Does not name the test for removal | Likelihood ratio | One of SPSS's three |
-# | Codes missing as 2 | A category for CLR; the number 2 for the ANN | The text describes both |
-# | CLR gives a score, yet HL needs probabilities | A logistic curve fitted on the modelling set | The paper does not say |
-# | HL in ten groups | Tied risks are split at random | Bone density alone has three risks at most |
-# | Plain CLR | A penalty of 0.001 inside folds | Chance separation would stop a fold |
-# | Youden cut-offs for sensitivity and accuracy | Chosen on the set being scored | As its Figure 2 is described; this flatters both |
-# | Searches the hidden units | Searched once; then `hidden_units` | Keeps the repeats affordable |
-# | Both model sizes | The fair test uses the screened one | That is where the paper finds most |
+# | Both model sizes | Fair tests use the screened one | The paper finds most there |
+# | "Missing" only for bone density | For every variable with gaps | Real cohorts have more gaps |
+# | Scores across pairs | Fair tests score within sets | Matching fixes who is compared |
+#
+# The appendix lists the rest.
 #
 # ## Exercises
 #
@@ -469,3 +359,88 @@ check(my_result, exercises.chosen_on_noise, noise, lucky)
 leads = 0.0001 + 1e-6 * np.arange(10)
 my_result = None
 check(my_result, exercises.a_tiny_lead, leads)
+
+# %% [markdown] tags=["appendix"]
+# ## Appendix
+#
+# ### The paper's numbers against one another
+#
+# Do its totals follow from their parts? Could ten folds of about 21 pairs give its p-values and accuracies?
+
+# %%
+chapter.show(arithmetic.counts(), arithmetic.possible_p_values(), arithmetic.possible_accuracies())
+
+# %% [markdown]
+# ### The real cohorts in full
+#
+# Every model, with the paper's cuts and screen.
+
+# %%
+chapter.show(fair.in_full(real, results) or cohorts.real_sizes(real))
+
+# %% [markdown]
+# The next setting is ours, and judges no claim: every variable uncut and unscreened, with gaps filled by the median.
+
+# %%
+others = list(real.values()) or [cohorts.without_downloads(sizes.rows, seed)]
+chapter.show(fair.uncut(models, others, sizes.cv_repeats, seed))
+
+# %% [markdown]
+# ### The lesson's cohort in full
+#
+# Unless you gave a file, whatever follows rests on effects that we assumed, and can neither confirm nor refute the paper.
+
+# %%
+chapter.show(as_published.PROCEDURE, cohorts.how_simulated(pairs, fixed, seed))
+
+# %% [markdown]
+# An odds ratio above 1 means that a variable is commoner in cases.
+
+# %%
+chapter.show(as_published.risk_factors(pairs, alone, chosen))
+
+# %% [markdown]
+# The paper compares both model sizes on both sets by six measures. The Hosmer-Lemeshow statistic (HL, lower is better)
+# and the intraclass correlation (ICC, higher is better) compare predicted with observed shares of cases in ten groups.
+
+# %%
+chapter.show(as_published.mean_scores(pairs, by_fold), p_values, as_published.single_folds(pairs, by_fold["Final"]))
+chapter.show(density.calibration(scans, pairs))
+
+# %% [markdown]
+# Its figures show one fold. A better model bows further to the top left in an ROC panel, and follows the diagonal in a
+# calibration panel. The nested run's curves come last.
+
+# %%
+chapter.show(as_published.first_fold_curves(pairs, splits, risks), fair.nested_curves(pairs, nested))
+
+# %% [markdown]
+# The paper tried 5 to 25 hidden units, and does not say how it judged them. We use the networks' validation error.
+
+# %%
+chapter.show(as_published.hidden_unit_search(models["ANN"], X, pairs, sizes.hidden_step))
+
+# %% [markdown]
+# How much does choosing variables before the folds flatter a model? "CLR, told" knows which factors interact, and shows
+# how much there is to gain. A screen of one variable at a time can drop a factor that matters only in company, and the
+# ANN then never sees it. The authors report finding no interactions.
+
+# %%
+chapter.show(studies.optimism(runs, pairs))
+
+# %% [markdown]
+# ### Smaller departures
+#
+# | The paper | Here | Why |
+# |---|---|---|
+# | 16 and 6 variables | As many as the protocol selects (`variables`) | The selection is part of what we test |
+# | 217 real pairs | Simulated, with assumed and independent effects | The records are private and our copy lacks Table 1 |
+# | "Major diseases" is a result but not a listed question | It replaces headache among the 66 | The count stays at 66 |
+# | Names activity, peak flow and grip among its cut measurements | Left out | They are not among its 66 |
+# | Does not name the test for removal | Likelihood ratio | One of SPSS's three |
+# | Codes missing as 2 | A category for CLR; the number 2 for the ANN | The text describes both |
+# | CLR gives a score, yet HL needs probabilities | A logistic curve fitted on the modelling set | The paper does not say |
+# | HL in ten groups | Tied risks are split at random | Bone density alone has three risks at most |
+# | Plain CLR | A penalty of 0.001 inside folds | Chance separation would stop a fold |
+# | Youden cut-offs for sensitivity and accuracy | Chosen on the set being scored | As its Figure 2 is described; this flatters both |
+# | Searches the hidden units | Searched once; then `hidden_units` | Keeps the repeats affordable |

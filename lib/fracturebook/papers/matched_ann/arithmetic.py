@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.stats import wilcoxon
 
 from fracturebook.data import printed, published_table
+from fracturebook.papers import appraisal
 from fracturebook.papers.matched_ann.simulator import VARIABLES
 from fracturebook.report import ARITHMETIC, Table, point_values, scales, through_rounding
 
@@ -23,8 +24,8 @@ def t_scores() -> Table:
         by_sex = [printed("matched_ann", "Text", f"{sex}, {role}", "T-score") for sex in ("Women", "Men")]
         lines.append(through_rounding(f"All, {role}", "T-score", overall, *by_sex))
     caption = (
-        "The overall means that follow from those by sex. Missing scans could explain a small gap, by changing the "
-        "mix of sexes. No mix can give an overall mean that is lower than both."
+        "The overall means that follow from those by sex. Missing scans could change the mix of sexes, but no mix "
+        "gives a mean below both."
     )
     return Table("The T-scores", pd.concat(lines), caption, ARITHMETIC, published_as="Text")
 
@@ -41,6 +42,14 @@ def counts() -> Table:
     }
     estimates = point_values({row: {"Count": total} for row, total in totals.items()})
     return Table("The counts", estimates, "Each from its parts.", ARITHMETIC, published_as="Text")
+
+
+def size_beside_need() -> Table:
+    """Riley's minimum for all the variables that the paper screened."""
+    counts = published_table("matched_ann", "Text")["Count"]
+    pairs = int(counts["Enrolled"])
+    note = "They ignore matching, so this is rough."
+    return appraisal.size_beside_need(2 * pairs, pairs, int(counts["Questionnaire variables"]), (0.8, 0.9), note)
 
 
 def wilcoxon_p_values(folds: int) -> np.ndarray:

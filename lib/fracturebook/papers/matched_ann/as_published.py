@@ -34,6 +34,8 @@ def risk_factors(pairs: Cohort, alone: pd.DataFrame, chosen: Mapping[str, Sequen
     odds = odds.set_index("measure", append=True).rename_axis(["row", "measure"])
     panel = figures.intervals(odds, "One at a time", "Odds ratio", 1, xscale="log")
     caption = "The screened variables of one cohort. For a cut measurement, level 2 is “missing”."
+    if not isinstance(pairs, UserCohort):
+        caption += " The effects are our invention, not the paper's."
     counts = {"Passes the screen, count": len(screened), "In the final model, count": len(final)}
     holds = f"Our final model holds: {', '.join(final)}."
     exhibits: list[Exhibit] = [

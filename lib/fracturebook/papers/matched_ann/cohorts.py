@@ -1,12 +1,18 @@
 """The chapter's cohorts: what the simulated one assumes, and the real ones."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
 import pandas as pd
 
 from fracturebook.cohort.loading import UserCohort
-from fracturebook.data import Cohort, assumptions, nhanes, public
+from fracturebook.data import Cohort, assumptions, clinical, nhanes, public
 from fracturebook.errors import InputError
 from fracturebook.papers.matched_ann.simulator import ASSUMPTIONS, Fixed, simulate
 from fracturebook.report import Exhibit, Listing, Source, Table, point_values
+
+VETERANS = "Veterans"
+DATA_SETS = {"veterans": "The veterans", "glow": "GLOW's pairs", "nhanes": "NHANES"}
 
 
 def check_settings(pairs: Cohort, folds: int, fixed: Fixed, variables: str) -> None:
@@ -41,18 +47,29 @@ def how_simulated(pairs: Cohort, fixed: Fixed, seed: int) -> list[Exhibit]:
     ]
 
 
-def real(has_glow: bool, has_nhanes: bool, rows: int, seed: int) -> list[Cohort]:
-    """The matched cohorts that have been downloaded or, failing those, the one that ships with the book."""
-    found = []
-    if has_glow:
-        found.append(public.glow(matched=True))
-    if has_nhanes:
-        found.append(nhanes.matched_hip_fractures(seed))
-    if not found:
-        stand_in = public.infert()
-        stand_in.notes.append(
-            "In place of the fracture cohorts: women with infertility, each matched to two controls, with past "
-            "abortions as predictors."
-        )
-        found.append(stand_in)
-    return [cohort.sample(rows, seed) for cohort in found]
+def real(downloaded: Collection[str], rows: int, seed: int) -> dict[str, Cohort]:
+    """The matched fracture cohorts among the `downloaded` data sets, by their short names."""
+    found = {}
+    if "veterans" in downloaded:
+        veterans = clinical.veterans()
+        found[VETERANS] = replace(veterans, X=veterans.X.drop(columns="Age"))  # the paper omits what it matched on
+    if "glow" in downloaded:
+        found["GLOW"] = public.glow(matched=True)
+    if "nhanes" in downloaded:
+        found["NHANES"] = nhanes.matched_hip_fractures(seed)
+    return {name: cohort.sample(rows, seed) for name, cohort in found.items()}
+
+
+def real_sizes(cohorts: Mapping[str, Cohort]) -> list[Exhibit]:
+    """How many people each has."""
+    if not cohorts:
+        return ["No real cohort has been downloaded."]
+    sizes = [f"{name}, {cohort.y.sum()} cases and {(cohort.y == 0).sum()} controls" for name, cohort in cohorts.items()]
+    return [f"This run uses: {'; '.join(sizes)}."]
+
+
+def without_downloads(rows: int, seed: int) -> Cohort:
+    """The one matched cohort that ships with the book."""
+    women = public.infert()
+    note = "These are women with infertility, each matched to two controls. They say nothing about fractures."
+    return replace(women, notes=[*women.notes, note]).sample(rows, seed)

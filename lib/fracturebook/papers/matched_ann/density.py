@@ -42,7 +42,7 @@ def over_cohorts(
 
 def table_of(estimates: pd.DataFrame, pairs: Cohort) -> Table:
     """The AUROCs, beside the paper's."""
-    caption = "Means and SDs over the folds, from the T-scores by sex unless stated."
+    caption = "Means and SDs over the folds, from the T-scores by sex unless marked “overall”."
     return Table(
         "Bone density alone",
         _only(estimates, ["AUROC", "AUROC SD"]),
@@ -51,15 +51,23 @@ def table_of(estimates: pd.DataFrame, pairs: Cohort) -> Table:
         published_as="Text",
         published_rows=_published_rows(),
         scales={"AUROC": scales.SHARE, "AUROC SD": scales.POSITIVE},
+        pictured=["AUROC"],
     )
 
 
-def exhibits(estimates: pd.DataFrame | None, pairs: Cohort) -> list[Exhibit]:
-    """Discrimination, which can test the paper, and calibration, which cannot."""
+def discrimination(estimates: pd.DataFrame | None, pairs: Cohort) -> Exhibit:
+    """The part that can test the paper."""
     if estimates is None:
-        return ["Bone density alone is about the paper's own pairs, so it is not run on your file."]
-    calibration = Table(
-        "Its calibration",
+        return "Bone density alone is about the paper's own pairs, so it is not run on your file."
+    return table_of(estimates, pairs)
+
+
+def calibration(estimates: pd.DataFrame | None, pairs: Cohort) -> list[Exhibit]:
+    """The part that rests on our choices."""
+    if estimates is None:
+        return []
+    table = Table(
+        "The calibration of bone density alone",
         _only(estimates, ["HL", "HL SD"]),
         "These rest on our way of making probabilities and of splitting ties, which the paper does not describe.",
         pairs,
@@ -67,7 +75,7 @@ def exhibits(estimates: pd.DataFrame | None, pairs: Cohort) -> list[Exhibit]:
         published_rows=_published_rows(),
         scales={"HL": scales.POSITIVE, "HL SD": scales.POSITIVE},
     )
-    return [table_of(estimates, pairs), calibration]
+    return [table]
 
 
 def _only(estimates: pd.DataFrame, measures: list[str]) -> pd.DataFrame:

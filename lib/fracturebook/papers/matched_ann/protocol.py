@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from scipy.stats import wilcoxon
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
@@ -30,6 +30,11 @@ def sets_of(cohort: Cohort) -> np.ndarray:
 def is_conditional(model: BaseEstimator) -> bool:
     """Whether it is conditional logistic regression, or a pipeline that ends in it."""
     return isinstance(model[-1] if isinstance(model, Pipeline) else model, ConditionalLogisticRegression)
+
+
+def reseeded(model: BaseEstimator, seed: int) -> BaseEstimator:
+    """Independent studies would not share their random starts."""
+    return clone(model).set_params(**{name: seed for name in model.get_params() if name.endswith("random_state")})
 
 
 def predict_folds(models: Models, X: pd.DataFrame, cohort: Cohort, splits: Sequence[Split], seed: int) -> Risks:

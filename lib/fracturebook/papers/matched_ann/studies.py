@@ -13,7 +13,7 @@ from fracturebook.evaluation import cross_validate, make_folds, repeat
 from fracturebook.evaluation.answers import BETTER
 from fracturebook.metrics import auc, concordance
 from fracturebook.papers.matched_ann.fair import main_contrast, suited_to
-from fracturebook.papers.matched_ann.protocol import PARTS, Models, predict_folds, sets_of, signed_rank_p
+from fracturebook.papers.matched_ann.protocol import PARTS, Models, predict_folds, reseeded, sets_of, signed_rank_p
 from fracturebook.papers.matched_ann.screen import CutAndScreen
 from fracturebook.papers.matched_ann.simulator import INTERACTING, Fixed, simulate
 from fracturebook.report import Exhibit, Table, over_repeats, scales, shares
@@ -61,7 +61,7 @@ def _simulated(seed: int, plans: Plans, fixed: Fixed, interaction: float, rows: 
 
 def one_study(seed: int, plans: Plans, cohort: Cohort, folds: int, fold_jobs: int = -1) -> dict[str, Line]:
     """Each model's test AUC under both protocols, and whether each test declares the ANN the winner."""
-    plans = {name: (screen, _reseeded(model, seed)) for name, (screen, model) in plans.items()}
+    plans = {name: (screen, reseeded(model, seed)) for name, (screen, model) in plans.items()}
     published, within_pairs = _as_published(plans, cohort, folds, seed)
     nested = _nested(plans, cohort, seed, fold_jobs)
     return {
@@ -70,11 +70,6 @@ def one_study(seed: int, plans: Plans, cohort: Cohort, folds: int, fold_jobs: in
         "nested": nested,
         "optimism": {name: within_pairs[name] - nested[name] for name in ("CLR", "ANN")},
     }
-
-
-def _reseeded(model: BaseEstimator, seed: int) -> BaseEstimator:
-    """Independent studies would not share their random starts."""
-    return clone(model).set_params(**{name: seed for name in model.get_params() if name.endswith("random_state")})
 
 
 def _as_published(plans: Plans, cohort: Cohort, folds: int, seed: int) -> tuple[Line, Line]:
@@ -112,38 +107,37 @@ def _with_lead(areas: Line) -> Line:
     return {"CLR": areas["CLR"], "ANN": areas["ANN"], LEAD: areas["ANN"] - areas["CLR"], **areas}
 
 
-def exhibits(runs: pd.DataFrame, pairs: Cohort) -> list[Exhibit]:
-    """How much the paper's protocol flatters each model, and how often each test finds for the ANN."""
+def optimism(runs: pd.DataFrame, pairs: Cohort) -> Table:
+    """How much the paper's protocol flatters each model."""
     areas = over_repeats(runs.drop(columns=WINS))
-    wins = shares(runs[WINS])
     gaps = [row for row in areas.index.unique("row") if (row, LEAD) not in areas.index]
     area_scales = {key: scales.SHARE for key in areas.index if key[1] != LEAD and key[0] not in gaps}
-    areas_caption = (
+    caption = (
         "Test AUROC of the screened model. “Nested” is the fair protocol, which repeats the cuts and the screen inside "
         "each fold and scores within pairs. Optimism is the gap between the two rows that are scored within pairs. "
         "Part of it arises because the fair protocol trains on four fifths of the people, and the paper on more."
     )
-    wins_caption = (
-        "The share of cohorts with p < 0.05 in its favour. The fair protocol is the more cautious test, so it can miss "
-        "a real but small lead."
-    )
+    return Table("Optimism", areas, caption, pairs, scales=area_scales)
+
+
+def winners(runs: pd.DataFrame, pairs: Cohort) -> list[Exhibit]:
+    """How often each test finds for the ANN: falsely where effects add, and rightly where they interact."""
+    caption = "The share of studies with p < 0.05 in its favour."
     win_scales: dict[str | tuple[str, str], scales.Scale] = dict.fromkeys(WINS, scales.SHARE)
-    tables: list[Exhibit] = [
-        Table("Optimism", areas, areas_caption, pairs, scales=area_scales),
-        Table("How often the ANN is declared the winner", wins, wins_caption, pairs, scales=win_scales),
-    ]
+    table = Table("How often the ANN is declared the winner", shares(runs[WINS]), caption, pairs, scales=win_scales)
     if isinstance(pairs, UserCohort):
-        return [
-            "Your file takes the place of both worlds, as one study. `repeats` and `interaction` play no part.",
-            *tables,
-        ]
-    false_wins = wins["ours"]["Additive, as published"]
+        return ["Your file replaces both worlds, as one study. `repeats` and `interaction` play no part.", table]
+    counts = runs[WINS].groupby("row").sum().astype(int)
+    theirs = counts["Wilcoxon, testing"]
+    ours = counts["Fair protocol"]
+    found_by_them = theirs["Interactions, as published"]
+    found_by_us = ours["Interactions, nested"]
+    lead = runs.xs("Interactions, nested", level="row")[LEAD].mean()
+    credit = " That favours the authors." if lead > 0 and found_by_them > found_by_us else ""
     return [
-        *tables,
-        "When effects only add, the paper's protocol declares the ANN the winner in "
-        f"{false_wins['Wilcoxon, modelling']:.0%} of cohorts on the modelling sets and "
-        f"{false_wins['Wilcoxon, testing']:.0%} on the testing sets. The authors themselves warn that modelling sets "
-        "favour the ANN. With interactions, its nested AUROC differs from CLR's by "
-        f"{areas['ours']['Interactions, nested', LEAD]:+.3f}. A screen of one variable at a time can drop a factor "
-        "that matters only in company, and the ANN then never sees it.",
+        table,
+        f"With interactions the ANN's AUC differs by {lead:+.3f}. Of {len(runs.index.unique('repeat'))} studies, the "
+        f"authors' test on the testing sets finds for it in {found_by_them}, and ours in {found_by_us}.{credit} "
+        f"Where effects add, their false wins number {theirs['Additive, as published']}, and ours "
+        f"{ours['Additive, nested']}.",
     ]
