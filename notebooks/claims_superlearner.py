@@ -288,8 +288,8 @@ chapter.show(ranking.exhibits(gaps))
 # %% [markdown]
 # ## The claims
 #
-# The authors add that the blend may help where effects are not linear. We illustrate that in the appendix, and do not
-# judge it.
+# The authors also concede that the blend's risks ran low, and suggest that it may help where effects are not linear. The
+# appendix looks at both, and judges neither.
 
 # %%
 other_seeds = range(seed + 1, seed + sizes.claim_seeds)

@@ -61,7 +61,7 @@ def test_people_tied_at_the_cut_off_share_the_places_left():
 
 def test_a_reversed_ranking_is_reported_as_one():
     published = pd.Series({"A": -0.01, "B": -0.02, "C": -0.03})
-    assert ranking.agreement(published, published) == "B and C come last; rank correlation with the paper 1.00."
+    assert ranking.agreement(published, published) == "“C” is last, behind “B”. Rank correlation with the paper: 1.00."
     assert ranking.agreement(published, -published).endswith("-1.00.")
 
 

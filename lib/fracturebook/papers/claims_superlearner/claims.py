@@ -52,8 +52,8 @@ def all_similar(table_2: Table) -> Claim:
     last = anyhow["high"].idxmin()
     evidence = (
         f"The {last} trails by {-anyhow.loc[last, 'ours']:.3f}, and by at least {-anyhow.loc[last, 'high']:.3f}; no "
-        f"other by more than {-anyhow['ours'].drop(last).min():.3f}. The authors print this spread themselves, and "
-        "favour the simpler models."
+        f"other by more than {-anyhow['ours'].drop(last).min():.3f}. The margin is ours. The authors print this "
+        "spread themselves, and favour the simpler models."
     )
     return Claim(
         "All nine models perform similarly, so any of them may be used",

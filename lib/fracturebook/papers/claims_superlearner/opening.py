@@ -50,8 +50,8 @@ def summary(main_claim: Claim, counts: Table, cohort: Cohort) -> Summary:
         found=f"{main_claim.finding} In {place}, flagging the riskiest fifth of people catches "
         f"{found[SUPER_LEARNER]:,} of {found[EVERY_CASE]:,} {cases} with the blend, {found[FORWARD]:,} with "
         f"regression{baseline}.",
-        how_sure=f"The verdict rests on the {tested:,} real people whom the authors kept for testing. Their records "
-        "are private, and a small gain remains possible.",
+        how_sure=f"Fairly sure: the authors tested on {tested:,} real people. Their records are private, and a small "
+        "gain remains possible.",
         main_bias="People who died or left without a fracture count as fracture-free, and all had one insurer.",
     )
 

@@ -30,8 +30,8 @@ def agreement(published: pd.Series, ours: pd.Series) -> str:
     both = pd.DataFrame({"published": published, "ours": ours}).dropna()
     both.loc[FORWARD] = 0.0
     correlation = both.corr("spearman").loc["published", "ours"]
-    last = " and ".join(both["ours"].nsmallest(2).index[::-1])
-    return f"{last} come last; rank correlation with the paper {correlation:.2f}."
+    last, next_to_last = both["ours"].nsmallest(2).index
+    return f"“{last}” is last, behind “{next_to_last}”. Rank correlation with the paper: {correlation:.2f}."
 
 
 def exhibits(ours: dict[str, Table]) -> list[Exhibit]:
