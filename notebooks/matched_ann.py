@@ -22,7 +22,9 @@
 #       repeats: 100
 #       rows: 0
 #       scan_repeats: 200
+#       scan_seeds: 5
 #       starts: 15
+#       study_starts: 15
 #     quick:
 #       claim_seeds: 1
 #       cv_repeats: 1
@@ -32,17 +34,21 @@
 #       repeats: 2
 #       rows: 300
 #       scan_repeats: 3
+#       scan_seeds: 1
 #       starts: 3
+#       study_starts: 3
 #     standard:
 #       claim_seeds: 1
 #       cv_repeats: 2
 #       folds: 10
 #       hidden_step: 1
 #       inner_repeats: 2
-#       repeats: 20
+#       repeats: 12
 #       rows: 2000
 #       scan_repeats: 40
+#       scan_seeds: 5
 #       starts: 15
+#       study_starts: 3
 # ---
 
 # %% [markdown]
@@ -69,7 +75,8 @@ from fracturebook.parameters import (
 profile: Profile = "quick"  # "standard" gives the book's findings; a size that is None follows the profile
 seed: Seed = 0
 repeats: CountOrProfile = None  # simulated cohorts for each truth in the fair test
-claim_seeds: CountOrProfile = None  # seeds at which the real people are tested
+claim_seeds: CountOrProfile = None  # seeds at which the ANN meets CLR on real people
+scan_seeds: CountOrProfile = None  # seeds at which the two claims on bone density are judged
 scan_repeats: CountOrProfile = None  # simulated cohorts for bone density alone
 cv_repeats: CountOrProfile = None  # rounds of five folds, in the fair test of the first cohort and of real people
 rows: LimitOrProfile = None  # the most rows taken from any cohort; 0 takes everyone
@@ -77,6 +84,7 @@ folds: FoldsOrProfile = None  # in the paper's protocol, which has ten
 hidden_units: Count = 8  # the paper's choice
 hidden_step: CountOrProfile = None  # the search tries 5 to 25 hidden units in these steps
 starts: CountOrProfile = None  # random starts for each network of the ensemble
+study_starts: CountOrProfile = None  # the same, in the repeated studies of the fair test
 inner_repeats: CountOrProfile = None  # rounds of ten inner folds
 variables: Variables = "selected"  # by the protocol, or "named" for the paper's own 16 and 6
 interaction: LogOddsRatio = 5.0  # of each of two interactions, in the truth that has them
@@ -133,7 +141,7 @@ from fracturebook.runner import check_parameters
 #
 # The records are private, and **our copy lacks Tables 1 to 3**. The text gives ages and bone density (T-scores), and
 # names the variables that mattered. We simulate all 66 with assumed effects, which teach the method and decide nothing.
-# `pairs.y` is 1 for a case and 0 for a control. The [glossary](../book/glossary.md) explains the terms.
+# The [glossary](../book/glossary.md) explains the terms.
 
 # %%
 sizes = check_parameters("matched_ann", globals())
@@ -182,8 +190,7 @@ len(larger), len(smaller)
 
 # %% [markdown]
 # CLR's rival is an [artificial neural network](../book/ann_ensemble.md) (ANN), the mean of many small ones. Add any
-# classifier here, such as `models["Mine"] = prepared(GaussianNB())` after importing both. The claims still judge the
-# paper's two.
+# classifier here, such as `models["Mine"] = prepared(GaussianNB())` after importing both.
 
 # %% tags=["models"]
 models = {
@@ -255,13 +262,14 @@ chapter.show(fair.on_pairs(pairs, nested))
 
 # %%
 how_many = {"repeats": sizes.repeats, "rows": sizes.rows, "folds": sizes.folds}
-runs = studies.run(models, screen, pairs, fixed, interaction=interaction, seed=seed, **how_many)
+lighter = models | {"ANN": clone(models["ANN"]).set_params(n_starts=sizes.study_starts)}  # to save time
+runs = studies.run(lighter, screen, pairs, fixed, interaction=interaction, seed=seed, **how_many)
 chapter.show(studies.winners(runs, pairs))
 
 # %% [markdown]
 # ## On real people
 #
-# Three cohorts, each sampled on its outcome, test the method rather than the paper's fitted model.
+# Three cohorts, each sampled on its outcome, test the method.
 #
 # - **Veterans**: hip fracture, in a study of 218 cases to the paper's 217. Predictors are undated. Our sets, by age
 #   and race, hold several cases and controls each.
@@ -289,7 +297,7 @@ chapter.show(contests.discrimination(contest, hidden), contests.calibration(cont
 # controls. Its factors include other fractures, steroids and smoking, but of the paper's final five only BMI.
 
 # %%
-seeds = range(seed, seed + sizes.claim_seeds)
+seeds = range(seed, seed + sizes.scan_seeds)
 draws = scanned.run(models["CLR"], "nhanes" in downloaded, sizes.rows, sizes.cv_repeats, seeds)
 chapter.show(scanned.exhibits(draws))
 
@@ -301,7 +309,8 @@ chapter.show(scanned.exhibits(draws))
 # of our cohorts describes the home.
 
 # %%
-again = [contests.run(recipes, cohorts.real(downloaded, sizes.rows, n), sizes.cv_repeats, n) for n in seeds[1:]]
+further = range(seed + 1, seed + sizes.claim_seeds)
+again = [contests.run(recipes, cohorts.real(downloaded, sizes.rows, n), sizes.cv_repeats, n) for n in further]
 evidence = claims.Evidence([contest, *again], hidden, draws, sizes.are_full)
 p_values = as_published.p_values(pairs, by_fold)
 chapter.show(claims.judged(evidence, p_values, scans, pairs))
@@ -443,4 +452,5 @@ chapter.show(studies.optimism(runs, pairs))
 # | HL in ten groups | Tied risks are split at random | Bone density alone has three risks at most |
 # | Plain CLR | A penalty of 0.001 inside folds | Chance separation would stop a fold |
 # | Youden cut-offs for sensitivity and accuracy | Chosen on the set being scored | As its Figure 2 is described; this flatters both |
+# | 15 random starts for each network | `study_starts` in the repeated studies | They judge the tests, not the network |
 # | Searches the hidden units | Searched once; then `hidden_units` | Keeps the repeats affordable |

@@ -9,8 +9,13 @@ from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, 
 
 LEAD = {
     SUPPORTED: "Overall the network led.",
-    NOT_SUPPORTED: "Overall it gave no useful gain.",
-    CANNOT_TELL: "That does not settle whether it leads.",
+    NOT_SUPPORTED: "Overall the network gave no useful gain.",
+    CANNOT_TELL: "That does not settle whether the network leads.",
+}
+RISKS = {
+    SUPPORTED: "Its risk estimates were more reliable.",
+    NOT_SUPPORTED: "Its risk estimates were no more reliable.",
+    CANNOT_TELL: "Its risk estimates were not clearly more reliable.",
 }
 FACTORS = {
     SUPPORTED: "Clinical factors did add to the scan.",
@@ -25,13 +30,13 @@ def summary(evidence: Evidence) -> Summary:
     how_sure = "Not at all. Download the data and run the standard profile."
     if evidence.decides:
         lead, _ = across_seeds(evidence.contest_answers(claims.discriminates_better))
+        risks, _ = across_seeds(evidence.contest_answers(claims.is_better_calibrated))
         factors, _ = across_seeds(evidence.scan_answers(claims.factors_add))
-        found = f"{_picks(evidence.at_seeds[0])} {LEAD[lead]} {FACTORS[factors]}"
-        how_sure = "Not very. These are small studies with other questions; the paper's records are private."
+        found = f"{_picks(evidence.at_seeds[0])} {LEAD[lead]} {RISKS[risks]} {FACTORS[factors]}"
+        how_sure = "Not very: these studies are small, and asked other questions."
     return Summary(
         f"{pairs:.0f} people over 60 with a first hip fracture, in Taiwan, each matched to a control.",
-        "A neural network tells them apart better than ordinary statistics (regression), and clinical factors add to "
-        "a bone scan.",
+        "A neural network tells them apart better than standard regression, and clinical factors add to a bone scan.",
         found,
         how_sure,
         "Patients were interviewed after surgery, a median of six days after the fracture. Their memory score, a "

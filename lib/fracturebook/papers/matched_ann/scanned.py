@@ -80,6 +80,9 @@ def exhibits(draws: Sequence[Scanned]) -> list[Exhibit]:
     if not draws:
         return ["This test needs NHANES."]
     cohort = draws[0].cohort
-    caption = f"CLR's AUC, for {cohort.y.sum()} cases and {(cohort.y == 0).sum():,} controls of the same age and sex."
+    caption = (
+        f"CLR's AUC, for {cohort.y.sum()} cases and {(cohort.y == 0).sum():,} controls of the same age and sex. "
+        "Uncut, the factors are not screened."
+    )
     estimates = draws[0].estimates()[["ours", "low", "high", "answer"]]
     return [Table(TABLE, estimates, caption, cohort, scales={ALONE: scales.SHARE, COMBINED: scales.SHARE})]
