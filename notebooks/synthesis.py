@@ -98,7 +98,7 @@ models = build_models(names, seed, sizes.trees, sizes.evaluations, sizes.trainin
 chapter.show(Listing("The methods", pd.Series(MODELS, name="What it is").to_frame(), "", folded=True))
 
 # %% [markdown]
-# ## One cohort
+# ## Head to head
 #
 # Every model is cross-validated on the same folds of each cohort. This is the slow step.
 
@@ -120,8 +120,9 @@ gains[["ours", "low", "high", "answer", "detectable"]].round(3)
 # ## All cohorts together
 #
 # One small cohort seldom settles a small gain, so we pool them by random-effects meta-analysis, which lets the true gain
-# differ between cohorts. Cohorts that share people count once. With so few studies, the spread between them is poorly
-# known, and the intervals may be too narrow.
+# differ between cohorts. Cohorts that share people count once. One in which the regression's AUC is above 0.98 is left
+# out, because nothing could gain much there. With so few studies, the spread between them is poorly known, and the
+# intervals may be too narrow.
 
 # %%
 pools = synthesis.pooled_gains(entries, results)

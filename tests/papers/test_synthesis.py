@@ -25,3 +25,12 @@ def test_a_generated_file_is_in_no_pool_and_fractures_are_pooled_apart():
     }
     assert pools["Other outcomes"]["ours"].item() == pytest.approx(0)
     assert "- Better: `mine`" in synthesis.conclusion(pools).partition("Fracture cohorts")[2]
+
+
+def test_a_cohort_with_no_room_for_a_gain_is_in_no_pool():
+    y = np.arange(400) % 2
+    noisy = expit(y + np.random.default_rng(0).normal(size=400))
+    risks = {"easy": y * 0.9, "hard": noisy}
+    entries = [Entry(name, Cohort("", pd.DataFrame(), y), Kind.OTHER, name) for name in risks]
+    results = {name: held_out(y, pd.DataFrame({"logistic": risk, "mine": noisy})) for name, risk in risks.items()}
+    assert synthesis.pooled_gains(entries, results)["All real cohorts"]["studies"].item() == 1

@@ -10,6 +10,7 @@ from fracturebook.papers.synthesis.cohorts import Entry, Kind
 from fracturebook.report import Picture, Source, Table, figures, scales
 
 ALL = "All real cohorts"
+CEILING = 1 - USEFUL_GAIN
 REAL_PEOPLE = Source("other-cohort")
 BASELINES = (BASE_RATE, "logistic", "conditional")
 MEANINGS = {
@@ -25,7 +26,12 @@ def gains_in(entry: Entry, result: OutOfFold) -> pd.DataFrame:
 
 
 def pooled_gains(entries: Sequence[Entry], results: Mapping[str, OutOfFold]) -> dict[str, pd.DataFrame]:
-    """Each method's gain over all real cohorts, and over each kind of them. A generated file is in no pool."""
+    """Each method's gain over all real cohorts, and over each kind of them. A generated file is in no pool.
+
+    Nor is a cohort in which the regression leaves no room for a useful gain. Its tiny errors would get most of the
+    weight, and "no useful gain" would follow from the ceiling of the AUC, not from the methods.
+    """
+    entries = [entry for entry in entries if results[entry.name].by_fold(entry.reference, "AUC").mean() < CEILING]
     gains = {entry.name: gains_in(entry, results[entry.name]) for entry in entries}
     studies = {entry.name: entry.study for entry in entries}
     kinds = {ALL: {Kind.FRACTURE, Kind.OTHER}, Kind.FRACTURE.value: {Kind.FRACTURE}, Kind.OTHER.value: {Kind.OTHER}}
