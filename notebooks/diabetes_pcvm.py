@@ -116,9 +116,9 @@ from fracturebook.runner import check_parameters
 # %% [markdown]
 # ## The data
 #
-# The records are private, so we simulate patients from the paper's medians and quartiles in three groups: fracture,
+# We lack the records, so we simulate patients from the paper's medians and quartiles in three groups: fracture,
 # osteoporosis, and neither. It gives no correlations. We assume some for bone density and build, and none for the rest,
-# which probably makes the groups too easy to tell apart. The [glossary](../book/glossary.md) explains our terms.
+# which may make fractures too easy to pick out. The [glossary](../book/glossary.md) explains our terms.
 
 # %%
 sizes = check_parameters("diabetes_pcvm", globals())
@@ -148,8 +148,9 @@ X_train.shape, X_test.shape
 
 # %% [markdown]
 # The models are a decision tree (DT), gradient boosting (GBDT and XGBoost), logistic regression (LR), a random forest
-# (RF), a support vector machine (SVM), and a [probabilistic classification vector machine](pcvm.ipynb) (PCVM) as written
-# in 2009. Our variant stands beside it. Add your own here: it joins the tables.
+# (RF), a support vector machine (SVM), and a [probabilistic classification vector machine](pcvm.ipynb) (PCVM). We rebuild
+# it from the 2009 equations, but fix its kernel's width, which the authors learn. "Our PCVM" is a variant.
+# Add your own here: it joins the tables.
 
 # %% tags=["models"]
 models = {
@@ -179,7 +180,7 @@ pcvm = clone(models["PCVM"]).fit(X_train, train.y)
 f1_score(test.y, pcvm.predict(X_test), average="weighted")
 
 # %% [markdown]
-# Is that good? Try always answering "no fracture".
+# Is that good? Try always answering "no fracture". The paper does not say how it averages; we assume by class size.
 
 # %%
 f1_score(test.y, np.zeros_like(test.y), average="weighted")
@@ -229,7 +230,8 @@ chapter.show(contests[0].table(), contests[0].lead_table())
 # %% [markdown]
 # ## On real people
 #
-# NHANES surveys the United States' population. It tests the methods, not the authors' fitted model.
+# NHANES surveys the United States' population, not Chinese inpatients. It counts fractures from before diabetes, which
+# the paper excludes, and our extract lacks its top factor, wrist density. It tests the methods, not the authors' model.
 
 # %%
 instead = "In its place: Pima women, whose outcome is diabetes, not fracture. They decide no claim."
@@ -238,8 +240,8 @@ people = cohorts.limited(nhanes.diabetes() if has_survey else public.pima(), siz
 chapter.show(people.describe())
 
 # %% [markdown]
-# Every model gets the same folds. Our main contrast is PCVM against the baseline. With more patients, PCVM needs smaller
-# starting weights.
+# Every model gets the same folds. Our main contrast is PCVM against the baseline. With more patients, our rebuild needs
+# smaller starting weights.
 
 # %%
 restarted = prepared(OriginalPCVMClassifier(start_weight=protocol.start_weight(people)))
@@ -250,7 +252,8 @@ chapter.show(real_people.main_tables(real, people))
 # %% [markdown]
 # ## The claims, and how we judge them
 #
-# A simulation cannot prove the paper wrong. The authors themselves call for a larger study in several hospitals.
+# A simulation cannot prove the paper wrong. The authors concede a small sample from one hospital, seen once, with no
+# outside test and no history of falls or menopause. They call for a study in several hospitals.
 
 # %%
 real_aucs = real_people.aucs_at_seeds(real, restarted, people, sizes.cv_repeats, seeds) if has_survey else []
@@ -279,12 +282,12 @@ chapter.show(appraisal.appraisal("diabetes_pcvm"), size)
 #
 # | The paper | Here | Why |
 # |---|---|---|
-# | Real patients, cleaned | Simulated | Private records |
+# | Real patients, cleaned | Simulated | It says that its data are in the article, a supplement or its references. Our copy has only summaries |
 # | Upper quartiles of insulin, C-peptide and PTH | Mirrored from the lower | Copying them would leak the diagnosis |
-# | Fills and scales, then splits | Splits first | No test row informs the model |
+# | Seems to fill and scale, then split | Splits first | No test row informs the model |
 # | Split and averaging not given | 80/20, weighted by class size | The usual choices |
-# | No model settings | Defaults, all 37 factors, a small SVM search | Nothing to copy |
-# | Its own PCVM program | The 2009 updates, with our starting weights and a fixed kernel width | Theirs is not given. The start matters: see the appendix |
+# | Tunes its SVM; gives no settings | Defaults, all 37 factors, a small SVM search | Nothing to copy |
+# | A PCVM that learns its kernel's width | The 2009 updates, with our starting weights and a fixed width | Its program is not given. This may handicap PCVM, and the start matters: see the appendix |
 #
 # ## Exercises
 #
@@ -347,15 +350,17 @@ chapter.show(order.differences(runs, patients), protocol.costs(runs, models, pat
 # %% [markdown]
 # ### Which factors matter?
 #
-# The paper ranks each measurement by its correlation with "the label", turned into an F score (its Eq. 22 and 23), which
-# has nothing to do with F1. scikit-learn calls this `f_regression`. Here are the five strongest in our training set.
+# The paper ranks each measurement by its correlation with "the fracture label", turned into an F score (its Eq. 22
+# and 23), which has nothing to do with F1. scikit-learn calls this `f_regression`. Here are the five strongest in our
+# training set.
 
 # %%
 f_scores, p_values = f_regression(X_train, diagnoses(train))
 pd.Series(f_scores, index=preparation.get_feature_names_out()).nlargest(5).round(1)
 
 # %% [markdown]
-# That label is the three-class diagnosis, but the paper's subject is fracture. So we rank whole cohorts both ways.
+# We took that label to be the three-class diagnosis of Section 2.2. But Section 2.3 speaks of "whether there is a
+# fracture". So we rank whole cohorts both ways.
 
 # %%
 chapter.show(factors.beside_the_papers(ranking))

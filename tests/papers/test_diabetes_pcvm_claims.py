@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from fracturebook.data import Cohort
 from fracturebook.errors import InputError
 from fracturebook.evaluation import BASE_RATE, cross_validate, prepared
-from fracturebook.papers.diabetes_pcvm import claims, contest, one_task, opening
+from fracturebook.papers.diabetes_pcvm import claims, contest, one_task, opening, order, rules
 from fracturebook.papers.diabetes_pcvm.cohorts import Population
 from fracturebook.papers.diabetes_pcvm.protocol import RIVALS
 from fracturebook.papers.diabetes_pcvm.simulator import simulate
@@ -43,7 +43,8 @@ def test_a_perfect_pcvm_passes_both_rules_on_f1():
     for claim in (claims.f1_shows_power(contests, TABLE_3), claims.pcvm_is_best(contests, TABLE_3)):
         assert [claim.answer, *claim.at_other_seeds] == ["supported", "supported"]
     real = cross_validate({"PCVM": DummyClassifier()}, clinic())
-    assert "In your file, it flags **40 of 40 cases, with 0 false alarms**" in opening.summary(contests[0], real).found
+    found = opening.summary(contests[0], real).found
+    assert "In your file, our rebuild of it flags **40 of 40 cases, with 0 false alarms**" in found
 
 
 def test_a_pcvm_that_guesses_fails_them_whatever_a_reader_adds():
@@ -54,6 +55,13 @@ def test_a_pcvm_that_guesses_fails_them_whatever_a_reader_adds():
     assert contests[0].score("Mine", contest.FLAGGED)["ours"] > 0
     always_no = 737 / 775 * 2 * 737 / (737 + 775)
     assert contests[0].score(BASE_RATE, contest.F1)["ours"] == pytest.approx(always_no)
+
+
+def test_the_printed_f1_clears_the_bar_as_the_evidence_says():
+    always_no = 737 / 775 * 2 * 737 / (737 + 775)
+    printed = order.printed_f1()["PCVM"]
+    rounding = pd.Series({"low": printed - 0.005, "high": printed + 0.005})
+    assert rules.f1_shows_power(rounding, always_no) == "supported"
 
 
 def test_pcvm_alone_scores_as_it_does_among_its_rivals():

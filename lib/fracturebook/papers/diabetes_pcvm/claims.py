@@ -55,9 +55,10 @@ def f1_shows_power(contests: Sequence[Contest], table_3: Table) -> Claim:
     first = contests[0]
     fewest, most = arithmetic.flagged_at_face_value()
     evidence = (
-        f"PCVM scores {_interval(first.score(PCVM, F1), 3)}, and always answering “no fracture” "
-        f"{first.score(BASE_RATE, F1)['ours']:.3f}. The paper's own scores, from one small test set, do beat that: "
-        f"scaled up, they mean {fewest} to {most} of {arithmetic.group_sizes()[0]} fractures flagged."
+        f"Our rebuild scores {_interval(first.score(PCVM, F1), 3)}, and always answering “no fracture” "
+        f"{first.score(BASE_RATE, F1)['ours']:.3f}. The paper's own F1 just clears the bar for its cohort. If weighted "
+        f"by class size, its scores scale up to between {fewest} and {most} of {arithmetic.group_sizes()[0]} fractures "
+        "flagged."
     )
     return Claim(
         f"PCVM's F1 of {printed_f1()[PCVM]} shows high power to predict fracture",
@@ -79,8 +80,8 @@ def pcvm_is_best(contests: Sequence[Contest], table_3: Table) -> Claim:
     leads = contests[0].leads[F1]["ours"].droplevel("measure").sort_values()
     closest = leads.drop("LR").index[0]
     evidence = (
-        f"PCVM had two classes and the others three. On the same two, its lead is {leads[closest]:+.3f} over "
-        f"{closest}, {leads['LR']:+.3f} over LR, and at most {leads.max():+.3f}."
+        f"PCVM had two classes and the others three. On the same two, our untuned rebuild's lead is "
+        f"{leads[closest]:+.3f} over {closest}, {leads['LR']:+.3f} over LR, and at most {leads.max():+.3f}."
     )
     return Claim(
         f"PCVM predicts fracture best, with F1 {printed[PCVM]} against at most {printed[RIVALS].max()}",
@@ -102,7 +103,8 @@ def seventeen_suffice(tables: Sequence[Table], ranking: factors.Ranking) -> Clai
     gains = [table.estimates.xs(factors.ADDED, level="row").loc["Accuracy"] for table in tables]
     answers = [rules.seventeen_suffice(gain) for gain in gains]
     evidence = (
-        f"The other 20 add {_interval(gains[0], 3, lowest=-1)}. Our own top 17 share "
+        f"The other 20 add {_interval(gains[0], 3, lowest=-1)} to accuracy on the three diagnoses, which says little "
+        "about fracture. Our own top 17 share "
         f"{ranking.in_common(factors.THREE_CLASSES)} with the paper's, or "
         f"{ranking.in_common(factors.FRACTURE_ALONE)} when ranked on fracture alone."
     )

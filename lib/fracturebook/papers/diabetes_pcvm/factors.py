@@ -119,7 +119,7 @@ def seventeen_or_all(
         return []
     caption = (
         f"XGBoost on the three diagnoses, in {repeats} cohorts. The claim is about accuracy. Fracture AUC is our "
-        "addition, and flatters the other 20: our simulator treats chance differences in Table 2 as real."
+        "addition, and may flatter the other 20: our simulator treats every difference in Table 2 as real."
     )
     limits: dict[str | tuple[str, str], scales.Scale] = {}
     for measure in ("Accuracy", "Fracture AUC"):

@@ -33,24 +33,24 @@ def summary(contest: Contest, real: OutOfFold) -> Summary:
     counts = _counts(contest).round().astype(int)
     where = "In simulated patients like theirs" if simulated else "In your file"
     found = (
-        f"{where}, it flags **{counts[FLAGGED][PCVM]:,} of {contest.patients.y.sum():,} "
+        f"{where}, our rebuild of it flags **{counts[FLAGGED][PCVM]:,} of {contest.patients.y.sum():,} "
         f"{'fractures' if simulated else 'cases'}, with {_alarms(counts[FALSE_ALARMS][PCVM])}**. Ordinary logistic "
         f"regression flags {counts[FLAGGED]['LR']:,}, with {counts[FALSE_ALARMS]['LR']:,}."
     )
     if BASELINE in real.predictions:
         outcome = AGAINST_BASELINE[real.compare(BASELINE, rivals=[PCVM])["answer"].iloc[0]]
         found += (
-            f" In {len(real.y):,} real people with diabetes, PCVM is {outcome} age, sex and bone density at spotting "
+            f" In {len(real.y):,} Americans with diabetes, it is {outcome} age, sex and bone density at spotting "
             "past fractures."
         )
     return Summary(
         patients=f"{cases + others} inpatients with diabetes at one Chinese hospital; {cases} had a fracture.",
         claimed="A computer model, PCVM, predicts fracture with high power, and better than six others.",
         found=found,
-        how_sure="The records are private, so we cannot test the authors' own model. Simulated patients are "
-        "probably easier to sort than real ones.",
-        main_bias="PCVM was asked an easier question than its rivals, and nobody was followed up to see who would "
-        "fracture.",
+        how_sure="We have neither the authors' records nor their own model, which may do better than ours. Simulated "
+        "fractures may be easier to spot than real ones.",
+        main_bias="PCVM had only to say fracture or not, while its rivals also had to spot osteoporosis. Nobody was "
+        "followed up to see who would fracture. The authors disclose both.",
     )
 
 
