@@ -125,8 +125,8 @@ chapter.show(shared.described(everyone), files.oddities(everyone), files.sampled
 # %% [markdown]
 # ## The method
 #
-# The paper keeps six factors that a person can change. We number their answers alphabetically, as its Tables 1 and 2
-# do, though its text means 1 to be healthy. We hold back a fifth of the people.
+# The paper keeps six factors that a person can change. We number their answers alphabetically, which gives its Tables 1
+# and 2, though its rules need a high score to mean healthy. Like the paper, we hold back a fifth of the people.
 
 # %%
 names = fuzzy.choose_factors(everyone.X, factors)
@@ -148,7 +148,8 @@ test_scores = to_scores.transform(test.X)
 pd.crosstab(scores["y1"], scores["y2"])
 
 # %% [markdown]
-# The authors' *rules* give each cell a risk, and above 0.5 the output is yes. They are written down, not learned.
+# The authors' *rules* give six cells a risk, and we mirror them for the other three. Above 0.5 the output is "at risk".
+# The rules are written down, not learned.
 
 # %%
 rules = FuzzyRuleClassifier(PAPER_RULES).fit(scores)
@@ -175,8 +176,8 @@ models = {
 filled(models["RF"]).fit(train.X, train.y).score(test.X, test.y)
 
 # %% [markdown]
-# Its "fuzzy" run takes the two scores. It never names the thing predicted, but its Table 3 gives the fuzzy data a new
-# output, made by the rules. **Our reading** is that the classifiers predict that.
+# Its "fuzzy" run takes the two scores. Its Table 3 openly gives them a new output, "osteoporosis risk", made by the
+# rules. The paper does not say what its accuracy is scored against. **Our reading** is that it is this output.
 
 # %%
 clone(models["RF"]).fit(scores, rules.predict(scores)).score(test_scores, rules.predict(test_scores))
@@ -197,8 +198,8 @@ table_5 = splits.repeated("Table 5", models, normal, transform, rules, sizes.rep
 chapter.show(splits.accuracies(table_5), splits.gains_in_words(table_5))
 
 # %% [markdown]
-# The paper validates its method on six symptoms of diabetes, in real patients. It gives no rules for them, so we reverse
-# the same ones.
+# The paper validates its method on six symptoms of diabetes, in real patients. It prints no rules for them, so we use
+# the same ones, with no symptoms as healthy.
 
 # %%
 chapter.needs("diabetes_symptoms", "The paper's diabetes file", "Made-up people take its place below.")
@@ -229,7 +230,8 @@ coins = questions.ask("Three questions on coin flips", models, flips, transform,
 chapter.show(asked.table, questions.in_words(coins))
 
 # %% [markdown]
-# In the diabetes file, copies of a record stay in one fold.
+# In the diabetes file, copies of a record stay in one fold. Compare the first and last columns: if two scores do as
+# well as six symptoms, that is to the method's credit.
 
 # %%
 asked_of_diabetes = questions.ask(
@@ -238,7 +240,7 @@ asked_of_diabetes = questions.ask(
 chapter.show(files.copies(diabetes), asked_of_diabetes.table)
 
 # %% [markdown]
-# The paper also says that two columns need less computation than six.
+# The paper also says that two columns take less computing time than six. The clock is noisy, so we also count work.
 
 # %%
 cost, saves_work = claims.saves_work(models, transform, table_5, seed, sizes.claim_seeds)
@@ -251,7 +253,7 @@ chapter.show(cost)
 # So few have osteoporosis that "no" is nearly always right, so we use AUC: 0.5 is guessing, and 1 a perfect ranking.
 #
 # The main contrast is the forest with and without the transform. Beside it stands the screening score OST, which is
-# 0.2 × (kilograms − age); lower is riskier.
+# 0.2 × (kilograms − age); lower is riskier. That rival is ours: the authors left age out on purpose.
 
 # %%
 forest = RandomForestClassifier(n_estimators=sizes.trees)
@@ -265,7 +267,7 @@ chapter.show(screening.main_results(survey))
 # ## The claims
 #
 # The authors concede that their rules need knowledge of the disease, and that only related factors can be merged. They
-# also offer the scores as a guide to changing habits, which we do not test.
+# also offer the method as a guide to changing habits, which we do not test.
 
 # %%
 again = questions.again(models, normal, transform, sizes.rounds, other_seeds)
@@ -293,11 +295,11 @@ chapter.show(appraisal.appraisal("osteoporosis_fuzzy"), paper.size_beside_need()
 # | The paper | Here |
 # |---|---|
 # | One split, no settings given | Many splits, shuffled rows, scikit-learn's defaults |
-# | Does not name the fuzzy run's target | The rules' output; the diagnosis in the fair test |
+# | Does not say what the fuzzy run is scored against | The rules' output; the diagnosis in the fair test |
 # | Three cells have no rule | Mirrored from the others |
 # | Rule 4 says "may have" | 0.75, as for rule 3 |
-# | No rules for diabetes | The same, reversed (`diabetes_rules`) |
-# | Its text and tables code the factors differently | As in its tables (`coding`) |
+# | Prints no rules for diabetes | The same, with no symptoms as healthy (`diabetes_rules`) |
+# | Its text and tables imply different codings | As in its tables (`coding`) |
 # | Fills missing values with the median | `None` is an answer, such as no alcohol |
 #
 # ## Exercises
@@ -338,7 +340,7 @@ check(my_result, exercises.ceiling_of_scores, symptom_scores, symptoms)
 #
 # ### The file and the procedure
 #
-# Our copy of the paper has no figures, so we drew these from its text.
+# Our copy of the paper has no figures, so we drew these from its file and its text.
 
 # %%
 chapter.show(files.size(everyone), files.at_a_glance(everyone), paper.PROCEDURE)

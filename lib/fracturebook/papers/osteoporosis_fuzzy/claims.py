@@ -90,8 +90,8 @@ def predicts_poorly(runs: splits.Runs, asked: Asked, again: Sequence[OutOfFold])
 
 
 def helps_real_data(survey: screening.Screening | None, asked: Asked) -> Claim:
-    """The paper concludes that its method improves prediction on other real health data."""
-    words = "The transform improves prediction on other real health data"
+    """The paper says that its method "can be applied to the real-life dataset for the increase in accuracy"."""
+    words = "The transform can be applied to real-life data to improve prediction"
     if survey is None:
         evidence = "The survey of real people has not been downloaded, so this was not tested."
         to_settle = "The NHANES files: run fracturebook fetch."
@@ -101,8 +101,9 @@ def helps_real_data(survey: screening.Screening | None, asked: Asked) -> Claim:
     aucs = survey.result.summary(["AUC"])["ours"].droplevel("measure")
     evidence = (
         f"For osteoporosis by scan, the forest's AUC is {aucs[screening.FUZZY]:.2f} with the transform and "
-        f"{aucs[screening.PLAIN]:.2f} without: a change of {screening.signed(gain)}. This is one survey, "
-        "with rough equivalents of the factors."
+        f"{aucs[screening.PLAIN]:.2f} without: a change of {screening.signed(gain)}. The paper speaks of "
+        "accuracy, which says little when cases are rare. This is one survey and one of its classifiers, with our "
+        "rough equivalents of the factors."
     )
     needed = people_needed(len(survey.people.y), gain["detectable"])
     to_settle = f"A standard run on about {needed:,} scanned people, which would show a gain of {USEFUL_GAIN} in AUC."
@@ -122,7 +123,8 @@ def saves_work(
     evidence = (
         f"Counting the transform, {(counts[0] <= rules.CLEAR_SAVING).sum()} of {len(counts[0])} classifiers read "
         f"clearly fewer values. By the clock they took {table.estimates['ours'][work.TOGETHER, work.TIME]:.2f} times "
-        "as long in this run, fixed costs included."
+        "as long in this run, fixed costs included. The paper claims less time; the count is our stand-in for it, and "
+        "favours fewer columns."
     )
     to_settle = f"{WHOLE_FILE}, and the code that the authors timed."
     words = "The transform saves computation"

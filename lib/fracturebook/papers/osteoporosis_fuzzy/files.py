@@ -33,7 +33,7 @@ def at_a_glance(cohort: Cohort) -> Picture:
     if has_age(cohort):
         by_age = pd.Series(cohort.y).groupby((cohort.X["Age"] // 5 * 5).to_numpy()).mean()
         panels.append(figures.lines({"Five-year bands": by_age}, "Age", "Age in years", "Share with the outcome"))
-    caption = "The data at a glance. A factor can predict the outcome only as far as its two bars differ."
+    caption = "The data at a glance. Alone, a factor can predict the outcome only as far as its two bars differ."
     return Picture("Fig. 1", panels, caption, cohort)
 
 
@@ -72,10 +72,11 @@ def choice_of_symptoms(diabetes: Cohort) -> list[Exhibit]:
     chosen = ranks.loc[fuzzy.SYMPTOMS]
     weakest = chosen["Rank"].idxmax()
     lowest = chosen["Rank"].max()
-    gives = "gives" if lowest == len(chosen) else "does not give"
+    are = "are" if lowest == len(chosen) else "are not simply"
     caption = "Correlations in hundredths, ordered by their strength with diabetes (first row)."
     return [
         Picture("Correlation matrix", [figures.correlations(matrix.loc[order, order], "Diabetes")], caption, diabetes),
         Table("The paper's six symptoms", point_values(chosen), "Their rank among all the predictors.", diabetes),
-        f"{weakest} ranks {lowest:.0f} of {len(strength)}, so the matrix alone {gives} the paper's six.",
+        f"{weakest} ranks {lowest:.0f} of {len(strength)}, so the paper's six {are} the strongest six. It does not "
+        "say how it read the matrix.",
     ]

@@ -83,7 +83,7 @@ def _against_the_text(cohort: Cohort, names: Sequence[str], coding: str) -> str:
     turned = [name for name in names if not alphabetical[name].equals(described[name])]
     return (
         f"These rows use the **{coding}** coding. Numbering each factor's values in alphabetical order, as a standard "
-        f"label encoder does, turns {len(turned)} of the {len(names)} factors against the paper's own description: "
+        f"label encoder does, turns {len(turned)} of the {len(names)} factors against the sense of the paper's text: "
         f"{', '.join(turned)}. Being underweight or sedentary then counts as protection. We test both codings below."
     )
 

@@ -12,8 +12,8 @@ from fracturebook.report import Picture, Summary, figures
 
 
 def summary(patients: Cohort, asked: Asked, survey: screening.Screening | None, full_size: bool) -> Summary:
-    who = f"{PATIENTS:,} records from the Kaggle website. The paper does not say who the people were."
-    sure = "Sure of the counts. That the paper scored its own rules is our reading; it does not say."
+    who = f"{PATIENTS:,} records from Kaggle, a website for sharing data. The paper does not say who the people were."
+    sure = "Sure of the counts. That the paper scored its models against its own label is our reading; it does not say."
     if patients.basis == "assumed":
         who += " That file was not downloaded, so this run uses made-up people."
         sure = "Made-up people say nothing about the paper's file."
@@ -23,23 +23,24 @@ def summary(patients: Cohort, asked: Asked, survey: screening.Screening | None, 
     elif not full_size:
         sure = "This small run judges nothing."
     claimed = (
-        "Six lifestyle answers, merged into two “fuzzy” scores, predict osteoporosis correctly in "
+        "Six lifestyle answers, merged into two “fuzzy” scores, predict osteoporosis risk correctly in "
         f"{100 * float(headline('Table 5')):.0f} of 100 people."
     )
     found = (
-        f"The best model matches the authors' own rules in {100 * best(asked, CIRCULAR):.0f} of 100 people, and the "
-        f"diagnosis in {100 * best(asked, DIAGNOSED):.0f}. Guessing gets {100 * _guessing(asked):.0f}."
+        "The authors' rules label each person “at risk” or not from those scores. The best model matches that label in "
+        f"{100 * best(asked, CIRCULAR):.0f} of 100 people, and the diagnosis in {100 * best(asked, DIAGNOSED):.0f}. "
+        f"Guessing gets {100 * _guessing(asked):.0f}."
     )
     if survey:
         flags = screening.flags(survey.people)
         flagged = flags[screening.FLAGGED][screening.RULES]
         cases = flags[screening.FOUND]
         found += (
-            f" Of {len(survey.people.y):,} real people with a hip scan, the rules flag {flagged:,} and find "
+            f" In our own test on {len(survey.people.y):,} people with a hip scan, the rules flag {flagged:,} and find "
             f"{cases[screening.RULES]} of {survey.people.y.sum()} cases. Flagging as many at random finds "
             f"{flagged * survey.people.y.mean():.0f}, and by age and weight {cases[screening.OST]}."
         )
-    bias = "The paper's outcome appears to be calculated from the very answers that predict it."
+    bias = "The outcome behind the high accuracy appears to be calculated from the very answers that predict it."
     return Summary(who, claimed, found, sure, bias)
 
 
@@ -50,7 +51,7 @@ def _guessing(asked: Asked) -> float:
 def picture(asked: Asked) -> Picture:
     accuracy = {
         "The paper reports": float(headline("Table 5")),
-        "Its own rules, from the scores": best(asked, CIRCULAR),
+        "Its own label, from the scores": best(asked, CIRCULAR),
         "Diagnosis, from the scores": best(asked, DIAGNOSED),
         "Diagnosis, from the answers": best(asked, NORMAL),
         "Diagnosis, by guessing": _guessing(asked),

@@ -24,7 +24,7 @@ PROCEDURE = Flow(
         "Train a classifier on 80% of the rows",
         "Score its accuracy on the other 20%",
     ],
-    "The paper's procedure, drawn anew. The recorded diagnosis enters none of steps 1 to 3.",
+    "The paper's procedure, as we read it. The recorded diagnosis enters none of steps 1 to 3.",
 )
 
 

@@ -117,8 +117,8 @@ def _what_the_factors_know(survey: Screening) -> str:
     return (
         f"{lead} Osteoporosis affects {shares['Body Weight', 'Underweight']:.0%} of the underweight against "
         f"{shares['Body Weight', 'Normal']:.0%} of the rest, and {shares['Physical Activity', 'Sedentary']:.0%} of "
-        f"those who find walking hard against {shares['Physical Activity', 'Active']:.0%}. Among drinkers, whom the "
-        f"rules count as at risk, it is {shares['Alcohol Consumption', 'Moderate']:.0%} against "
+        f"those who find walking hard against {shares['Physical Activity', 'Active']:.0%}. The rules count "
+        f"drinking as harmful; among drinkers it is {shares['Alcohol Consumption', 'Moderate']:.0%} against "
         f"{shares['Alcohol Consumption', 'None']:.0%}. None of this need be cause and effect. Added to OST, the "
         f"factors change AUC by {signed(added)}. These comparisons are ours, not the paper's."
     )
