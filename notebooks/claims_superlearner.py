@@ -20,6 +20,7 @@
 #       inner_folds: 10
 #       people: 0
 #       real_folds: 10
+#       real_seeds: 5
 #       repeats: 50
 #       rows: 0
 #       trees: 1000
@@ -30,6 +31,7 @@
 #       inner_folds: 3
 #       people: 12000
 #       real_folds: 2
+#       real_seeds: 1
 #       repeats: 2
 #       rows: 2000
 #       trees: 20
@@ -40,6 +42,7 @@
 #       inner_folds: 10
 #       people: 0
 #       real_folds: 3
+#       real_seeds: 5
 #       repeats: 10
 #       rows: 0
 #       trees: 200
@@ -76,6 +79,7 @@ trees: CountOrProfile = None  # in the forest
 boosting_rounds: CountOrProfile = None  # of RUSBoost
 inner_folds: FoldsOrProfile = None  # of the super learner
 real_folds: FoldsOrProfile = None  # of the super learner on public cohorts, where it is itself cross-validated
+real_seeds: CountOrProfile = None  # the fewest seeds for the public cohorts, whose answer changes with the seed
 nonlinear: LogOddsRatio = 1.0  # of each of the two non-linear effects that we add to the simulation
 oldest_age: AgeOrDrawn = None  # None draws an assumption afresh for each simulated cohort
 drug_correlation: ShareOrDrawn = None
@@ -303,8 +307,9 @@ chapter.conclude(opening.summary(main_claim, counts, insured), opening.picture()
 # The authors speak only of their own data. Whether the result travels is our question.
 
 # %%
+more_seeds = range(seed + 1, seed + max(sizes.claim_seeds, sizes.real_seeds))
 more_contests = [
-    real_people.again(cohorts, ensemble, sizes.real_folds, sizes.cv_repeats, other) for other in other_seeds
+    real_people.again(cohorts, ensemble, sizes.real_folds, sizes.cv_repeats, other) for other in more_seeds
 ]
 chapter.show(claims.no_gain_elsewhere(contests, more_contests))
 
