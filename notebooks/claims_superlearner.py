@@ -122,6 +122,7 @@ from fracturebook.papers.claims_superlearner import (
     claims,
     coefficients,
     exercises,
+    findings,
     opening,
     performance,
     population,
@@ -283,7 +284,7 @@ if chapter.needs("nhanes", "The baseline with bone density"):
     chapter.show(real_people.against_density(real_people.scanned().sample(sizes.rows, seed), sizes.cv_repeats, seed))
 
 # %% [markdown]
-# Does the paper's ranking recur? It puts the forest and the SVM last, and the other seven too close to order.
+# Does the order in its Table 2 recur? The forest and the SVM come last there, and the other seven are too close to rank.
 
 # %%
 gaps = ranking.tables(validation, risks, contests)
@@ -299,19 +300,30 @@ chapter.show(ranking.exhibits(gaps))
 other_seeds = range(seed + 1, seed + sizes.claim_seeds)
 more_refits = [coefficients.refitted(insured, assumed, sizes.repeats, other) for other in other_seeds]
 main_claim = claims.no_benefit(table_2)
-chapter.show(main_claim, claims.all_similar(table_2), claims.moderate_auc(table_2, refits, more_refits))
+chapter.show(main_claim, claims.moderate_auc(table_2, refits, more_refits))
 counts = opening.flagged(train, validation, risks, seed)
 chapter.conclude(opening.summary(main_claim, counts, insured), opening.picture())
 
 # %% [markdown]
-# The authors speak only of their own data. Whether the result travels is our question.
+# ## Two questions of our own
+#
+# **Would any of the nine models do?** The authors call them similar, and print the spread of their AUCs. They conclude
+# that any, “and in particular simpler ones”, may be used for these data. They set no margin; ours is stricter than
+# their “similar”, so this is no verdict on them.
+
+# %%
+say(findings.weakest_model())
+
+# %% [markdown]
+# **Does the result travel?** The authors limit their conclusion to their own data, and note that the super learner has
+# done better elsewhere. We repeat our test on other people at more seeds. If they disagree, we cannot tell.
 
 # %%
 more_seeds = range(seed + 1, seed + max(sizes.claim_seeds, sizes.real_seeds))
 more_contests = [
     real_people.again(cohorts, ensemble, sizes.real_folds, sizes.cv_repeats, other) for other in more_seeds
 ]
-chapter.show(claims.no_gain_elsewhere(contests, more_contests))
+say(findings.gain_elsewhere(contests, more_contests))
 
 # %% [markdown]
 # ## What a re-run cannot see
@@ -438,8 +450,8 @@ chapter.show(arithmetic.validation_set(), arithmetic.base_rate())
 # %% [markdown]
 # ### Does undersampling help?
 #
-# The paper never trains without thinning, so we do. We take logistic regression on every predictor, and XGBoost with
-# settings fixed in advance. Each is trained three ways: on everyone, thinned, and thinned and then corrected.
+# The paper reports no run without thinning, so we do one. We take logistic regression on every predictor, and XGBoost
+# with settings fixed in advance. Each is trained three ways: on everyone, thinned, and thinned and then corrected.
 
 # %%
 contenders = {}

@@ -4,7 +4,7 @@ import pytest
 
 from fracturebook.data import Cohort
 from fracturebook.evaluation import held_out
-from fracturebook.papers.claims_superlearner import bounds, claims, opening, ranking, real_people
+from fracturebook.papers.claims_superlearner import bounds, claims, findings, opening, ranking, real_people
 from fracturebook.report import Table, point_values
 
 
@@ -33,13 +33,23 @@ def test_two_intervals_and_their_correlation_give_the_paired_interval():
     assert margin == pytest.approx(paired["high"] - paired["ours"], rel=0.01)
 
 
-def test_the_pooled_claim_is_judged_again_at_each_seed():
+def test_the_pooled_gain_is_counted_at_each_seed():
     level = [contest("A, level", 0), contest("B, level", 0, 1)]
     ahead = [contest("A, ahead", 0.1), contest("B, ahead", 0.1, 1)]
-    claim = claims.no_gain_elsewhere(level, [ahead, level])
-    assert [claim.answer, *claim.at_other_seeds] == ["supported", "not supported", "supported"]
-    assert claim.on.name == "A and B"
-    assert claims.no_gain_elsewhere([]).answer == "cannot tell"
+    text = findings.gain_elsewhere(level, [ahead, level])
+    assert text.startswith("In A and B,")
+    assert "at 2 of 3 seeds, and shows some gain at 1." in text
+    assert "No public cohort" in findings.gain_elsewhere([])
+
+
+def test_the_weakest_model_worked_by_hand():
+    # 0.704 less 0.650; then less both halves, 0.014 and 0.016, and 0.001 for rounding.
+    assert findings.weakest_model().startswith("The SVM trails Forward by 0.054 in AUC, and by at least 0.023")
+
+
+def test_the_main_claim_passes_as_narrowly_as_the_page_says():
+    highs = bounds.gaps().xs(bounds.ALIKE, level="measure")["high"]
+    assert highs["XGBoost"] == pytest.approx(0.014 * 2**0.5)  # just under 0.02
 
 
 def test_the_auc_is_judged_on_redrawn_cohorts_and_never_on_a_users_file():

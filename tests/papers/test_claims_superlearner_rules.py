@@ -16,18 +16,6 @@ def test_no_benefit(lows, highs, answer):
 
 
 @pytest.mark.parametrize(
-    ("lows", "highs", "answer"),
-    [
-        ([-0.015, -0.01], [0.02, 0.02], "supported"),
-        ([-0.015, -0.07], [0.02, -0.025], "not supported"),
-        ([-0.015, -0.05], [0.02, -0.005], "cannot tell"),
-    ],
-)
-def test_all_similar(lows, highs, answer):
-    assert rules.all_similar(lows, highs) == answer
-
-
-@pytest.mark.parametrize(
     ("ours", "answer"),
     [
         (0.71, "supported"),
@@ -39,16 +27,3 @@ def test_all_similar(lows, highs, answer):
 )
 def test_auc_follows(ours, answer):
     assert rules.auc_follows(ours - 0.005, ours + 0.005, 0.70) == answer
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "answer"),
-    [
-        (-0.01, 0.01, "supported"),
-        (0.01, 0.03, "not supported"),
-        (-0.01, 0.03, "cannot tell"),
-        (0.005, 0.015, "cannot tell"),  # a real gain, but a small one
-    ],
-)
-def test_no_gain_elsewhere(low, high, answer):
-    assert rules.no_gain_elsewhere(low, high) == answer

@@ -35,7 +35,8 @@ def calibration_groups() -> Table:
     return Table(
         "How many groups?",
         pd.concat(lines),
-        "Fig. 1 has 20 groups, but the test must have had the usual ten.",
+        "The paper's text does not say how many groups its test had, so we try two. The usual ten fit. The miss for "
+        "20, as in Fig. 1, is no fault of the paper.",
         ARITHMETIC,
         published_as="Text",
         published_rows=dict.fromkeys(freedom, FORWARD),
@@ -77,7 +78,8 @@ def validation_set() -> Table:
 def base_rate() -> Table:
     line = {"Brier score": guessing_score(), "Published scores that are higher": worse_than_guessing()}
     caption = (
-        "The training set's size tells how many fractures were left for validation, and so what guessing would score."
+        "If its ratio was exactly 3:7, the training set's size tells how many fractures were left for validation, and "
+        "so what guessing would score."
     )
     return Table("The paper's base rate", point_values({BASE_RATE: line}), caption, ARITHMETIC)
 

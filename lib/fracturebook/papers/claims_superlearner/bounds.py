@@ -11,7 +11,7 @@ import pandas as pd
 from fracturebook.data import Cohort
 from fracturebook.evaluation.measures import Scorer
 from fracturebook.papers.claims_superlearner import paper
-from fracturebook.papers.claims_superlearner.paper import FORWARD, MACHINE_LEARNING, SUPER_LEARNER
+from fracturebook.papers.claims_superlearner.paper import FORWARD, MACHINE_LEARNING, SUPER_LEARNER, XGBOOST
 from fracturebook.report import ARITHMETIC, Table, point_values
 from fracturebook.report.scales import Scale
 
@@ -42,10 +42,10 @@ def gaps(reference: str = FORWARD) -> pd.DataFrame:
 
 def table() -> Table:
     weakest = str(paper.table(2)["Validation AUC"].drop(MACHINE_LEARNING).idxmin())
-    limit = gaps(weakest).loc[(SUPER_LEARNER, ALIKE), "high"]
+    limits = gaps(weakest).xs(ALIKE, level="measure")["high"]
     caption = (
         "Each published AUC less Forward's, with its widest 95% interval. No regression did better than Forward; over "
-        f"the weakest, the super learner could gain {limit:.3f}."
+        f"the weakest, the super learner could gain {limits[SUPER_LEARNER]:.3f} and XGBoost {limits[XGBOOST]:.3f}."
     )
     return Table(NAME, gaps(), caption, ARITHMETIC, scales=dict.fromkeys(LOWEST_CORRELATION, Scale(-1, 1, decimals=4)))
 

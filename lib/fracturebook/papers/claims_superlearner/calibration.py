@@ -35,9 +35,10 @@ def tests(validation: Cohort, risks: pd.DataFrame) -> Exhibit:
     swapped = {"low": "high", "high": "low", "run_low": "run_high", "run_high": "run_low"}
     p_values = statistics.apply(chi2.sf, args=(GROUPS - 2,)).rename(columns=swapped, index={STATISTIC: P_VALUE})
     caption = (
-        "In ten groups, with 8 degrees of freedom as the paper used. A small p means poor calibration. The authors "
-        "found their super learner poorly calibrated, and suggest that it did not estimate probabilities. Ours turns "
-        "every candidate's score into a probability first, which may explain a difference."
+        "In ten groups, with the 8 degrees of freedom that the paper's p-value implies. A small p means poor "
+        "calibration. The authors call their super learner's fit “only moderate”, perhaps partly because it did not "
+        "estimate probabilities. Ours turns every candidate's score into a probability first, which may explain a "
+        "difference."
     )
     return Table(
         "Hosmer-Lemeshow tests",

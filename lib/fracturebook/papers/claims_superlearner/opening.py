@@ -39,19 +39,20 @@ def flagged(train: Cohort, validation: Cohort, risks: pd.DataFrame, seed: int) -
 def summary(main_claim: Claim, counts: Table, cohort: Cohort) -> Summary:
     people = paper.table(1)["Number"].dropna().astype(int)
     found = counts.estimates["ours"].droplevel("measure").astype(int)
-    place = "our simulation" if simulator.is_simulated(cohort) else "your file"
+    place = "our simulation, which favours regression" if simulator.is_simulated(cohort) else "your file"
     cases = "fractures" if simulator.is_simulated(cohort) else "cases"
     baseline = f", and {found[BASELINE]:,} with age and sex alone" if BASELINE in found else ""
     tested = int(paper.printed("Text", "Validation set", "People"))
     return Summary(
-        patients=f"{people['People']:,} Germans from farming families, aged 65 or over; {people['Hip fracture']:,} "
-        "broke a hip within four years.",
-        claimed="A blend of seven models, the “super learner”, predicts this no better than ordinary regression.",
+        patients=f"{people['People']:,} Germans from farming families, aged 65 or over and not registered as "
+        f"needing care; {people['Hip fracture']:,} broke a hip within four years.",
+        claimed="Machine learning, even a blend of seven models, predicts this no better than ordinary regression.",
         found=f"{main_claim.finding} In {place}, flagging the riskiest fifth of people catches "
         f"{found[SUPER_LEARNER]:,} of {found[EVERY_CASE]:,} {cases} with the blend, {found[FORWARD]:,} with "
         f"regression{baseline}.",
-        how_sure=f"Fairly sure: the authors tested on {tested:,} real people. Their records are private, and a small "
-        "gain remains possible.",
+        how_sure=f"Fairly sure: the authors tested on {tested:,} real people, whose records are private. A small "
+        "gain remains possible. For one rival of the blend we only just rule out a useful gain, and we assume that the "
+        "models tend to err on the same people.",
         main_bias="People who died or left without a fracture count as fracture-free, and all had one insurer.",
     )
 
@@ -61,7 +62,8 @@ def picture() -> Picture:
     panel = figures.intervals(gains, "Against ordinary regression", "Worse ← difference in AUC → better", 0)
     panel.axes[0].axvline(USEFUL_GAIN, color=figures.COLOURS[1], linestyle="--", linewidth=1)
     caption = (
-        "The paper's five machine-learning models, each with its plausible range. The dashed line is a useful gain in "
-        "AUC, a score for telling who will fracture."
+        "The paper's five machine-learning models against its best regression, each with a cautious range. The super "
+        "learner is the blend. The dashed line is what we count as a useful gain in AUC, a score for telling who will "
+        "fracture."
     )
     return Picture("Did machine learning help?", [panel], caption, ARITHMETIC)

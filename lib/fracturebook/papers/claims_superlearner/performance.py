@@ -54,8 +54,8 @@ def table_2(
     is_limit = estimates.index.get_level_values("measure").isin(LIMITS)
     shares: dict[Any, scales.Scale] = dict.fromkeys([*AREAS, *LIMITS], scales.SHARE)
     caption = (
-        "One run, with the range for a second. Our training AUCs are cross-validated, as the paper's seem to be. The "
-        "Brier ranges are too wide for a match to say much."
+        "One run, with the range for a second. Our training AUCs are cross-validated, as most of the paper's seem "
+        "to be. The Brier ranges are too wide for a match to say much."
     )
     scores = Table("Table 2", estimates[~is_limit], caption, cohort, scales=shares, pictured=["Validation AUC"])
     caption = "The limits of DeLong's 95% intervals."
