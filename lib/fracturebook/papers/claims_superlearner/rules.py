@@ -6,8 +6,8 @@ from fracturebook.evaluation.answers import USEFUL_GAIN
 from fracturebook.report import judge
 
 NO_BENEFIT = (
-    f"Supported if its Table 2 rules out a gain of {USEFUL_GAIN} for all five machine-learning models, provided that "
-    "they err like the regression. Not supported if it shows any gain."
+    f"Supported if its Table 2 rules out a gain of {USEFUL_GAIN} over its best regression for all five "
+    "machine-learning models, provided that they err like it. Not supported if it shows any gain."
 )
 
 
