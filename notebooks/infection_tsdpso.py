@@ -120,7 +120,7 @@ fair_repeats: CountOrProfile = None  # of those folds
 side_repeats: CountOrProfile = None  # the same, on bacteremia and on simulated patients
 trees: CountOrProfile = None  # in the forest, and in the fair test's XGBoost
 updates: CountOrProfile = None  # of the neural network's weights
-outlier_limit: OutlierLimit = 5.0  # in standard deviations; the paper's is 1
+outlier_limit: OutlierLimit = 5.0  # in standard deviations; the paper seems to give 1
 data_file: str = ""  # your own table, in place of the simulated cohort
 outcome: str = ""  # its outcome column
 positive: str = ""  # the value that is the event, where that is not plain
@@ -214,9 +214,9 @@ say(f"{pca.n_components_} components keep {pca.explained_variance_ratio_.sum():.
 # %% [markdown]
 # A support vector machine (SVM) has two settings: `C`, the price of an error, and `gamma`, how sharply its boundary
 # bends. The paper picks them with a [swarm](swarm.ipynb) of 20 guesses that move toward the best so far. Its swarm,
-# TSDPSO, adds *traction* (pull a stuck guess along), *switching* (change tactics at random) and *delay* (follow an older
-# best). The four rivals have the paper's settings: RF is a random forest, BP a neural network, and XGBoost boosted
-# trees. Add your own model here.
+# TSDPSO, adds *traction* (pull a stuck guess along), *switching* (change tactics with the swarm's spread, partly by
+# chance) and *delay* (follow an older best). The four rivals have the paper's settings: RF is a random forest, BP a
+# neural network, and XGBoost boosted trees. Add your own model here.
 
 # %% tags=["models"]
 swarm_svm = TSDPSOSVC(class_weight=None, cv=sizes.folds, max_evaluations=sizes.evaluations, random_state=seed)
@@ -271,9 +271,10 @@ people = (clinical.postoperative_infection() if has_surgery else public.breast_c
 chapter.show(shared.described(people))
 
 # %% [markdown]
-# **How far can this decide?** It shows whether the lead comes with the method, which the paper calls stable across
-# kinds of data. But age, sex, diabetes and two blood values leave a flexible model less to find than 22 clinical signs.
-# A lead that is absent here could still be real in the authors' patients.
+# **How far can this decide?** It shows whether the lead carries over to other patients. The authors call their method
+# stable across kinds of data, but claim the lead only for infection after a fracture, and say that other fields need
+# their own tests. Age, sex, diabetes and two blood values also leave a flexible model less to find than their 22
+# features. A lead that is absent here could still be real in the authors' patients.
 #
 # Cross-validation tests everyone, fold by fold. Each model trains on equal numbers with and without infection, as in the
 # paper. The main contrast is TSDPSO-SVM against the paper's four rivals; here is its lead over the forest.
@@ -291,11 +292,11 @@ chapter.show(leads.against_theirs(real), leads.searches_shown(searches))
 # %% [markdown]
 # ### Findings of ours
 #
-# The paper describes a search only for its own model. We add tuned rivals, which get a shorter search; an SVM
-# that tries settings at random; and logistic regression.
+# The paper says that ten folds chose the best settings, but describes a search only for its own model. We add tuned
+# rivals, which get a shorter search; an SVM that tries settings at random; and logistic regression.
 
 # %%
-chapter.show(leads.against_ours(real))
+chapter.show(leads.against_ours(real), leads.room(real))
 
 # %% [markdown]
 # Bacteremia is another disease, so it only illustrates. The outcome is a positive blood culture in patients with a
@@ -318,18 +319,23 @@ chapter.show(optimisers.parts_shown(without_parts))
 # %% [markdown]
 # ## The claims
 #
-# The authors concede that their model is costly, hard to interpret and untested on other conditions.
+# The authors concede that their model is costly, hard to interpret and untested on other conditions. The verdict
+# below says whether its lead carries over, not whether they found it in their own patients.
 
 # %%
 evidence = claims.Evidence(
     [real, *fair.at_other_seeds(contenders, people, sizes, seed)], has_surgery and sizes.are_full
 )
 chi_square, mcnemar = significance.tables(run, patients)
-chapter.show(
-    claims.leads_in_auc(evidence, main_scores),
-    claims.more_accurate(evidence, chi_square),
-    claims.tuning_helps(evidence, chi_square),
-)
+chapter.show(claims.leads_in_auc(evidence, main_scores))
+
+# %% [markdown]
+# The paper also reports higher accuracy on its own test set, and says that tuning by the swarm can help. Other patients
+# can refute neither, so these two are findings of ours.
+
+# %%
+questions = [claims.more_accurate(evidence, chi_square), claims.tuning_helps(evidence, chi_square)]
+chapter.show([claims.of_ours(question) for question in questions])
 
 # %%
 chapter.conclude(opening.summary(evidence), leads.picture(real))
@@ -337,9 +343,9 @@ chapter.conclude(opening.summary(evidence), leads.picture(real))
 # %% [markdown]
 # Three more claims cannot be tested, and get no verdict.
 #
-# - **It is more accurate than earlier tests**, and **over 95% accurate at every age.** Both need fracture patients with
-#   the paper's features. The earlier tests were scored on other patients.
-# - **It is the best optimiser on six functions.** Its rivals there are the four predictors, and the paper does not say
+# - **It is more accurate than earlier tests**, and **over 95% accurate in each age group.** Both need fracture patients
+#   with the paper's features. The earlier tests were scored on other patients.
+# - **It is the best optimiser on six functions.** Its rivals there are the four other models, and the paper does not say
 #   how those would minimise a function.
 #
 # ## What running it again cannot see
@@ -348,9 +354,10 @@ chapter.conclude(opening.summary(evidence), leads.picture(real))
 chapter.show(appraisal.appraisal("infection_tsdpso"), arithmetic.size())
 
 # %% [markdown]
-# The predictors include pus, a sinus and cultured bacteria. The paper itself calls draining pus confirmatory, and
-# culture the gold standard. How far would three such signs go alone? We call anyone with a sign infected, and rank
-# patients by their number of signs. Compare the paper's AUC, above 0.91. This shows what could explain it, not what did.
+# The predictors include pus, a sinus and cultured bacteria. The paper cites draining pus as confirmatory, and culture
+# as the gold standard, though it warns that cultures can be wrong. How far would three such signs go alone? We call
+# anyone with a sign infected, and rank patients by their number of signs. Compare the paper's AUC, above 0.91. This
+# shows what could explain it, not what did. It would not explain the lead, since all five models saw the same signs.
 
 # %%
 chapter.show(signs.alone(seed))
@@ -361,8 +368,8 @@ chapter.show(signs.alone(seed))
 # | The paper | Here | Why |
 # |---|---|---|
 # | Table 1 gives the swarm's settings | [Assumed](swarm.ipynb) | Our copy lacks it |
-# | Drops rows beyond one standard deviation | Beyond five; none in the fair test | One would leave nobody |
-# | Scales and reduces, then splits | Splits first | No test row informs a model |
+# | Seems to drop rows beyond one standard deviation | Beyond five; none in the fair test | One would leave almost nobody |
+# | Seems to scale and reduce, then split | Splits first | No test row informs a model |
 # | Up to 500 moves, scored on ten folds | The fair test stops after 20 moves with no gain, on three folds | Time |
 #
 # ## Exercises
@@ -386,8 +393,9 @@ my_result = None
 check(my_result, exercises.higher_speed_limit, bounds, sizes.iterations, seed)
 
 # %% [markdown]
-# **3.** The paper's Fig. 4A shows results on the training set. What is the forest's accuracy on its training rows less its
-# accuracy on the test set, as a share to three decimals? Which of the two should a surgeon be told?
+# **3.** The paper's Fig. 4A shows results on the training set, and its Table 2 those on the test set. What is the
+# forest's accuracy on its training rows less its accuracy on the test set, as a share to three decimals? Which of the
+# two should a surgeon be told?
 
 # %% tags=["exercise"]
 my_test_accuracy = accuracy_score(test.y, test_risks["RF"] > 0.5)
@@ -413,7 +421,7 @@ steps = [
     "Swarm: score each guess by ten-fold AUC, find the swarm's state, move; repeat until it stalls",
     "Refit the best SVM, and test it beside four other models",
 ]
-chapter.show(Flow("Fig. 1", steps, "The paper's procedure, drawn anew."))
+chapter.show(Flow("Fig. 1", steps, "The paper's procedure, drawn from its text."))
 chapter.show(arithmetic.gain(), arithmetic.settings(), arithmetic.cleaning(patients))
 
 # %% [markdown]
@@ -491,7 +499,7 @@ chapter.show([leads.in_full(trial) for trial in further], leads.curves(further[l
 # %% [markdown]
 # ### TSDPSO against optimisers of our choosing
 #
-# The paper used none of these rivals, and never moved a function's minimum from the centre, as we also do. Each has 20
+# The paper used none of these rivals. We run each function as usual, and again with its minimum moved. Each rival has 20
 # guesses and the same number of evaluations. Plain PSO is the swarm without its new parts, at the paper's starting
 # settings; constriction PSO is that swarm with customary ones. Differential evolution is no swarm, and has no speed
 # limit. The paper's table of delays is missing, so we also try delays of any length.
@@ -511,7 +519,7 @@ chapter.show(
 # | The paper | Here | Why |
 # |---|---|---|
 # | 9,522 real patients | Simulated; the sizes of the families of features and the hidden traits are ours | The records are not public |
-# | Eq. 5 and 7, Ackley and Rosenbrock as printed | Their standard forms | They hold misprints |
+# | Eq. 5 and 7, Ackley and Rosenbrock as printed | Their standard forms | They hold misprints in our copy |
 # | No dimension or bounds for the test functions | 30 dimensions and the customary bounds | Not stated |
 # | Drops rows with gaps, and duplicates | Fills gaps with the training median; keeps copies in one fold | Most bacteremia rows have a gap |
 # | Searches on all rows | The one run searches on 1,000 rows, tries 60 settings at most, then takes a few steps on all rows | Time; `full` is literal |

@@ -68,7 +68,10 @@ def cleaning(cohort: Cohort) -> Table:
         "Our cohort": np.sum(~beyond(cohort.X.select_dtypes("number"), 1)),
     }
     estimates = point_values({row: {"Patients left": left} for row, left in survivors.items()})
-    caption = "The paper says that it dropped every row with a value beyond one standard deviation."
+    caption = (
+        "The paper drops rows with outliers, and the only range that it prints is one standard deviation. Its real "
+        "limit was probably wider."
+    )
     return Table("Cleaning at one SD", estimates, caption, cohort)
 
 

@@ -1,4 +1,4 @@
-"""The paper's claims that can be tested, each with the answer from its rule and the evidence."""
+"""The paper's main claim and two questions of ours, each with the answer from its rule and the evidence."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,11 +12,14 @@ from fracturebook.report import Claim, Table
 from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, across_seeds
 
 FINDINGS = {
-    SUPPORTED: "With five predictors of infection after any surgery, it led its rivals by as much as claimed",
-    NOT_SUPPORTED: "With five predictors of infection after any surgery, it fell short of the claimed lead",
-    CANNOT_TELL: "This run could not tell whether it leads its rivals on real patients with infection after surgery",
+    SUPPORTED: "The lead also appeared in other surgical patients, with only five predictors",
+    NOT_SUPPORTED: "That lead did not appear in other surgical patients, with only five predictors",
+    CANNOT_TELL: "This run could not tell whether the lead carries over to other surgical patients",
 }
-BEYOND_US = "its accuracy after a fracture cannot be checked, and its inputs include the signs that confirm infection"
+BEYOND_US = (
+    "this neither confirms nor refutes the paper's own result, whose inputs include signs that confirm infection"
+)
+REPLIES = {SUPPORTED: "Yes", NOT_SUPPORTED: "No, or not by a useful margin", CANNOT_TELL: "We cannot tell"}
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,12 @@ def leads_in_auc(evidence: Evidence, as_published: Table) -> Claim:
     answers = evidence.answers(lambda each: rules.leads_in_auc(each.auc_leads(), each.aucs()))
     claimed = rules.CLAIMED_LEAD * trial.aucs()
     return Claim(
-        "Its new model recognises infection at least 5% better than four standard ones",
+        "Its new model recognises infection at least 5% better than standard ones (tried here on other patients)",
         answers[0],
         rules.LEADS_IN_AUC,
-        f"Its lead in AUC {_span(trial.auc_leads())}. The claim needs {claimed.min():.3f} to {claimed.max():.3f}. "
-        "This judges the method, not the result on the authors' patients.",
+        f"Its lead in AUC {_span(trial.auc_leads())}. The paper's lead would be {claimed.min():.3f} to "
+        f"{claimed.max():.3f} here. The authors claimed it only for their own patients. This asks whether it carries "
+        "over to five predictors, which may leave no room for it.",
         leads.AGAINST_THEIRS,
         trial.cohort,
         [as_published],
@@ -51,11 +55,11 @@ def leads_in_auc(evidence: Evidence, as_published: Table) -> Claim:
 
 
 def more_accurate(evidence: Evidence, as_published: Table) -> Claim:
-    """The ranking that the paper argues from its χ² tests."""
+    """The ranking that the paper reports for its own test set, tried on other patients."""
     trial = evidence.trials[0]
     answers = evidence.answers(lambda each: rules.more_accurate(each.accuracy_leads()))
     return Claim(
-        "It is right more often than each of the four",
+        "Is it right more often than each of the four, in these patients?",
         answers[0],
         rules.MORE_ACCURATE,
         f"Its lead in accuracy {_span(trial.accuracy_leads())}.",
@@ -68,13 +72,13 @@ def more_accurate(evidence: Evidence, as_published: Table) -> Claim:
 
 
 def tuning_helps(evidence: Evidence, as_published: Table) -> Claim:
-    """The paper's second research question."""
+    """The paper says that tuning can help, which no one cohort could refute."""
     trial = evidence.trials[0]
     answers = evidence.answers(lambda each: rules.tuning_helps(*each.auc_leads(["SVM"]).loc["SVM", ["low", "high"]]))
     over_svm = trial.auc_leads(["SVM"])
     lead = over_svm.iloc[0]
     return Claim(
-        "Tuning by the swarm improves the SVM",
+        "Does tuning by the swarm improve the SVM, in these patients?",
         answers[0],
         rules.TUNING_HELPS,
         f"Its lead in AUC is {lead['ours']:+.3f} ({lead['low']:+.3f} to {lead['high']:+.3f}). Tuning may matter "
@@ -85,6 +89,19 @@ def tuning_helps(evidence: Evidence, as_published: Table) -> Claim:
         _to_settle(evidence, over_svm),
         answers[1:],
     )
+
+
+def of_ours(question: Claim) -> str:
+    """As a finding of ours, which gets no verdict and stays off the scoreboard."""
+    answers = [question.answer, *question.at_other_seeds]
+    answer, _ = across_seeds(answers)
+    seeds = ""
+    if len(set(answers)) > 1:
+        seeds = " The answer changes with the seed."
+    elif len(answers) > 1:
+        seeds = f" All {len(answers)} seeds agree."
+    to_settle = f" To settle it: {question.to_settle}" if answer == CANNOT_TELL else ""
+    return f"**{question.claim}** {REPLIES[answer]}.{seeds} {question.evidence} {question.rule}{to_settle}"
 
 
 def _span(found: pd.DataFrame) -> str:

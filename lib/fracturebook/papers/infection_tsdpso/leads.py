@@ -17,7 +17,7 @@ IN_AUC = "Lead in AUC"
 CLAIMED = "Lead claimed"
 IN_ACCURACY = "Lead in accuracy"
 DIFFERENCES: Scales = dict.fromkeys([IN_AUC, CLAIMED, IN_ACCURACY], scales.Scale(-1, 1, decimals=3))
-PLAIN_NAMES = {"RF": "Random forest", "BP": "Neural network", "SVM": "Untuned SVM", "XGBoost": "Boosted trees"}
+PLAIN_NAMES = {"RF": "Random forest", "BP": "Neural network", "SVM": "Plain SVM", "XGBoost": "Boosted trees"}
 
 
 def against_theirs(trial: Trial, name: str = AGAINST_THEIRS) -> Table:
@@ -42,6 +42,17 @@ def against_ours(trial: Trial, name: str = "Against rivals of ours") -> Table:
     return Table(name, _measures(columns), "These judge no claim of the paper's.", trial.cohort, scales=DIFFERENCES)
 
 
+def room(trial: Trial) -> str:
+    """Whether any model at all reached the AUC that the claimed lead asks for."""
+    needed = (1 + CLAIMED_LEAD) * trial.aucs().nsmallest(3).max()
+    aucs = trial.aucs([model for model in trial.result.predictions if model != BASE_RATE])
+    doubt = " So these predictors may leave no room for such a lead, by any method." if aucs.max() < needed else ""
+    return (
+        f"To lead three of the paper's rivals by 5%, a model needs an AUC of {needed:.3f} here. The best of all "
+        f"{len(aucs)} models, ours included, reached {aucs.max():.3f}.{doubt}"
+    )
+
+
 def in_full(trial: Trial) -> Table:
     """Every measure of every model."""
     result = trial.result
@@ -63,7 +74,10 @@ def picture(trial: Trial) -> Picture:
     """The lead that we found beside the one that is claimed."""
     estimates = _measures({"Found": trial.auc_leads(), "Claimed": _claimed(trial)}).rename(PLAIN_NAMES, level="row")
     panel = figures.intervals(estimates, "The new model's lead", "Gain in ranking patients (AUC)", guide=0)
-    caption = "Its lead over each of the paper's four rivals. Each line spans the plausible values."
+    caption = (
+        "Its lead over each of the paper's four rivals in other patients, beside the 5% that the paper reports in its "
+        "own. Each line spans the plausible values."
+    )
     return Picture("Claimed and found", [panel], caption, trial.cohort)
 
 

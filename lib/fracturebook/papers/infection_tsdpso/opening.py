@@ -10,9 +10,9 @@ from fracturebook.report import Summary
 from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, across_seeds
 
 OUTCOMES = {
-    SUPPORTED: "The claimed lead appeared.",
-    NOT_SUPPORTED: "The claimed lead did not appear.",
-    CANNOT_TELL: "That does not settle the claimed lead.",
+    SUPPORTED: "The lead appeared here too.",
+    NOT_SUPPORTED: "A lead of that size did not appear here.",
+    CANNOT_TELL: "That does not settle whether the lead carries over.",
 }
 
 
@@ -25,16 +25,16 @@ def summary(evidence: Evidence) -> Summary:
         answer, _ = across_seeds(evidence.answers(lambda each: rules.leads_in_auc(each.auc_leads(), each.aucs())))
         found = f"{_counts(evidence)} {OUTCOMES[answer]}"
         how_sure = (
-            "These were operations of any kind, with only five predictors. They test the method, and cannot confirm "
-            "or refute its accuracy after a fracture."
+            "This neither confirms nor refutes the paper's own result. These were operations of any kind, with five "
+            "facts about each patient to the paper's 22. With so few, perhaps no model could lead by 5%."
         )
     return Summary(
         f"{sizes['Cases']:,.0f} with infection after a long-bone fracture and {sizes['Controls']:,.0f} without, at one "
         "Nanjing hospital. We lack their records.",
-        "A new computer model recognises infection at least 5% better than four standard ones.",
+        "In those patients, a new computer model recognised infection at least 5% better than standard ones.",
         found,
         how_sure,
-        "The paper's model is told about pus, a sinus and cultured bacteria, so it may only repeat the diagnosis.",
+        "The paper's model is told about pus, a sinus and cultured bacteria, so it may partly repeat the diagnosis.",
     )
 
 
@@ -46,8 +46,8 @@ def _counts(evidence: Evidence) -> str:
     alarms = flags[y == 0].sum()
     return (
         f"Among {len(y):,} other surgical patients, the method flagged {caught[TSDPSO_SVM]:,} of {y.sum():,} "
-        f"infections, with {alarms[TSDPSO_SVM]:,} false alarms. The four flagged {_among_rivals(caught)}, with "
-        f"{_among_rivals(alarms)} false alarms."
+        f"infections, with {alarms[TSDPSO_SVM]:,} false alarms. Four standard models flagged "
+        f"{_among_rivals(caught)}, with {_among_rivals(alarms)} false alarms."
     )
 
 

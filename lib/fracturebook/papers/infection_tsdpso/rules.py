@@ -1,4 +1,4 @@
-"""The rules that decide the paper's claims, each with its wording. A lead is TSDPSO-SVM's value less a rival's."""
+"""The rules for the claim and for our questions, with their wording. A lead is TSDPSO-SVM's value less a rival's."""
 
 import pandas as pd
 
@@ -25,8 +25,8 @@ def leads_in_auc(leads: pd.DataFrame, rivals_auc: pd.Series) -> str:
 
 
 MORE_ACCURATE = (
-    "Supported if all four intervals for its lead lie above zero. Not supported if two or more show no lead and rule "
-    f"out one of {USEFUL_GAIN}."
+    "We say yes if all four intervals for its lead lie above zero, and no if two or more show no lead and rule out "
+    f"one of {USEFUL_GAIN}. That margin is ours."
 )
 
 
@@ -38,8 +38,8 @@ def more_accurate(leads: pd.DataFrame) -> str:
 
 
 TUNING_HELPS = (
-    "Supported if the interval for its lead in AUC over the plain SVM lies above zero. Otherwise, not supported if it "
-    f"rules out {USEFUL_GAIN}."
+    "We say yes if the interval for its lead over the plain SVM lies above zero. Otherwise we say no if it rules out "
+    f"{USEFUL_GAIN}, a margin of ours."
 )
 
 
