@@ -38,7 +38,7 @@
 #       starts: 3
 #       study_starts: 3
 #     standard:
-#       claim_seeds: 1
+#       claim_seeds: 5
 #       cv_repeats: 2
 #       folds: 10
 #       hidden_step: 1

@@ -133,7 +133,7 @@ def winners(runs: pd.DataFrame, pairs: Cohort) -> list[Exhibit]:
     found_by_them = theirs["Interactions, as published"]
     found_by_us = ours["Interactions, nested"]
     lead = runs.xs("Interactions, nested", level="row")[LEAD].mean()
-    credit = " That favours the authors." if lead > 0 and found_by_them > found_by_us else ""
+    credit = " If that lead is real, this favours the authors." if lead > 0 and found_by_them > found_by_us else ""
     return [
         table,
         f"With interactions the ANN's AUC differs by {lead:+.3f}. Of {len(runs.index.unique('repeat'))} studies, the "
