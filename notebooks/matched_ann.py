@@ -234,7 +234,7 @@ float(wilcoxon(lead, method="approx").pvalue) if lead.any() else "The models tie
 # ## As published
 #
 # One result needs no assumed effects: bone density alone. The text gives T-scores by sex and overall, so we simulate
-# from each.
+# from each, assuming bell curves and some missing scans.
 
 # %%
 scans = density.over_cohorts(
@@ -257,8 +257,8 @@ chapter.show(fair.on_pairs(pairs, nested))
 
 # %% [markdown]
 # Is our protocol the better judge? We try both in two invented worlds. Where effects add, as CLR assumes, a win for the
-# ANN is false. Where factors interact strongly, it ought to win. The authors themselves distrust modelling sets, and
-# [Testing the test](protocol.ipynb) finds our power in matched sets low.
+# ANN is false. Where factors interact strongly, it has room to win. The authors warn that modelling sets may flatter
+# it, and [Testing the test](protocol.ipynb) finds our power in matched sets low.
 
 # %%
 how_many = {"repeats": sizes.repeats, "rows": sizes.rows, "folds": sizes.folds}
@@ -294,7 +294,7 @@ chapter.show(contests.discrimination(contest, hidden), contests.calibration(cont
 
 # %% [markdown]
 # Do clinical factors add to the clinician's baseline, bone density? Only NHANES has scans; we give each case up to ten
-# controls. Its factors include other fractures, steroids and smoking, but of the paper's final five only BMI.
+# controls. Its factors include other fractures, steroids and smoking, but only BMI of the five that the paper kept.
 
 # %%
 seeds = range(seed, seed + sizes.scan_seeds)
@@ -304,9 +304,9 @@ chapter.show(scanned.exhibits(draws))
 # %% [markdown]
 # ## The claims
 #
-# The authors conclude only that the ANN "may" do better. They concede that their sample is small for HL, that CLR had no
-# interaction terms, and that outside validation is needed. They also find risks more personal than environmental; none
-# of our cohorts describes the home.
+# The title says that the ANN "outperforms" CLR; the conclusion, only that it "may". The authors concede that their
+# sample is small for HL, that cuts may lose information, that CLR had no interaction terms, and that outside validation
+# is needed. They also find risks more personal than environmental; none of our cohorts describes the home.
 
 # %%
 further = range(seed + 1, seed + sizes.claim_seeds)
@@ -382,7 +382,8 @@ chapter.show(arithmetic.counts(), arithmetic.possible_p_values(), arithmetic.pos
 # %% [markdown]
 # ### The real cohorts in full
 #
-# Every model, with the paper's cuts and screen.
+# Every model, with the paper's cuts and screen. These slopes are means over small folds, so they are unsteady. They can
+# differ widely from those that judge the claim, which take a whole round of folds at once.
 
 # %%
 chapter.show(fair.in_full(real, results) or cohorts.real_sizes(real))
@@ -417,8 +418,8 @@ chapter.show(as_published.mean_scores(pairs, by_fold), p_values, as_published.si
 chapter.show(density.calibration(scans, pairs))
 
 # %% [markdown]
-# Its figures show one fold. A better model bows further to the top left in an ROC panel, and follows the diagonal in a
-# calibration panel. The nested run's curves come last.
+# Its figures seem to show one fold. A better model bows further to the top left in an ROC panel, and follows the
+# diagonal in a calibration panel. The nested run's curves come last.
 
 # %%
 chapter.show(as_published.first_fold_curves(pairs, splits, risks), fair.nested_curves(pairs, nested))

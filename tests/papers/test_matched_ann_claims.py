@@ -84,6 +84,16 @@ def test_a_small_run_a_missing_cohort_or_the_gaps_leave_it_open():
         assert changed.contest_answers(claims.discriminates_better) == ["cannot tell"]
 
 
+@pytest.mark.parametrize(("ann", "clr", "better"), [("signal", "4 * noise", 3), ("4 * noise", "signal", 0)])
+def test_an_open_answer_still_says_where_the_network_fitted_better(ann, clr, better):
+    contest = contest_of(ANN=ann, CLR=clr)
+    opposite = contest_of(ANN=clr, CLR=ann)
+    evidence = claims.Evidence([contest, opposite], contest, [], full_size=True)
+    found = opening.summary(evidence).found
+    assert f"fitted better in {better} of the 3" in found
+    assert opening.LEAD["cannot tell"] in found
+
+
 def test_hidden_gaps_predict_nothing():
     pairs = pairs_of(100)
     gappy = replace(pairs, X=pairs.X[["noise"]].mask(pairs.y[:, None] == 1))

@@ -24,8 +24,8 @@ def t_scores() -> Table:
         by_sex = [printed("matched_ann", "Text", f"{sex}, {role}", "T-score") for sex in ("Women", "Men")]
         lines.append(through_rounding(f"All, {role}", "T-score", overall, *by_sex))
     caption = (
-        "The overall means that follow from those by sex. Missing scans could change the mix of sexes, but no mix "
-        "gives a mean below both."
+        "The overall means that follow from those by sex. Missing scans could change the mix of sexes, which may "
+        "explain the cases. But the controls' mean is below that of either sex, and no mix gives that."
     )
     return Table("The T-scores", pd.concat(lines), caption, ARITHMETIC, published_as="Text")
 

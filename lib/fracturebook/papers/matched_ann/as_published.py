@@ -92,7 +92,8 @@ def p_values(pairs: Cohort, by_fold: Mapping[str, pd.DataFrame]) -> Table:
     table = leads.groupby(["size", "part"], sort=False).agg(signed_rank_p).add_suffix(" p")
     table.index = table.index.map(", ".join)
     caption = (
-        "Wilcoxon's test of ANN against CLR. Where the paper says only “significant” or not, we show that as a bound."
+        "Wilcoxon's test of ANN against CLR. A small p of ours may favour either model: the means above say which. "
+        "Where the paper says only “significant” or not, we show that as a bound."
     )
     p_scales = dict.fromkeys(table.columns, scales.P_VALUE)
     return Table("The p-values", point_values(table), caption, pairs, published_as="Text", scales=p_scales)

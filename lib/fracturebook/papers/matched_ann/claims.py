@@ -110,7 +110,7 @@ def _discrimination(evidence: Evidence, pairs: Cohort) -> Claim:
         return claim
     pooled = contest.gains().loc[POOLED].iloc[0]
     hidden = evidence.hidden.gains().loc[POOLED].iloc[0]
-    found = f"Pooled, the ANN's AUC differs by {_interval(pooled)}"
+    found = f"At the first seed, the ANN's pooled AUC differs by {_interval(pooled)}"
     found += "." if evidence.hidden is contest else f"; with gaps hidden, by {_interval(hidden)}."
     cases = sum(cohort.y.sum() for cohort in contest.cohorts.values())
     needed = people_needed(cases, pooled["detectable"])
@@ -125,10 +125,9 @@ def _calibration(evidence: Evidence, pairs: Cohort) -> Claim:
     contest = evidence.at_seeds[0]
     if not contest.cohorts:
         return claim
-    statistics = contest.hosmer_lemeshow()
     found = (
-        f"Its slope is nearer 1 by {_interval(contest.slope_gains().loc[POOLED].loc[NEARER])}. Its HL is lower in "
-        f"{(statistics['ANN HL'] < statistics['CLR HL']).sum()} of {len(statistics)} cohorts."
+        f"At the first seed, the ANN's HL is lower in {contest.better_fits()} of {len(contest.cohorts)} cohorts, and "
+        f"its pooled slope is nearer 1 by {_interval(contest.slope_gains().loc[POOLED].loc[NEARER])}."
     )
     to_settle = "The authors' records, or matched studies with the 400 cases each that they say HL needs."
     return replace(claim, evidence=found, see=contests.CALIBRATION, on=contest.source, to_settle=to_settle)
@@ -141,8 +140,8 @@ def _factors(evidence: Evidence, pairs: Cohort) -> Claim:
     draw = evidence.draws[0]
     gains = draw.estimates().xs(scanned.GAIN, level="measure")
     found = (
-        f"They change the AUC by {_interval(gains.loc[scanned.CUT])} when cut, and by "
-        f"{_interval(gains.loc[scanned.UNCUT])} uncut."
+        f"At the first seed, they change the AUC by {_interval(gains.loc[scanned.CUT])} when cut as in the paper, and "
+        f"by {_interval(gains.loc[scanned.UNCUT])} in our own uncut setting."
     )
     needed = people_needed(draw.cohort.y.sum(), gains["detectable"].max())
     to_settle = f"About {needed:,} cases, scanned and asked the paper's questions before their fracture."
@@ -156,7 +155,10 @@ def _density(evidence: Evidence, pairs: Cohort) -> Claim:
         return claim
     draw = evidence.draws[0]
     area = draw.estimates().loc[scanned.CUT].loc[scanned.ALONE]
-    found = f"Cut as in the paper, it gives {area['ours']:.3f} ({area['low']:.3f} to {area['high']:.3f}) in NHANES."
+    found = (
+        f"At the first seed, cut as in the paper, it gives {area['ours']:.3f} ({area['low']:.3f} to "
+        f"{area['high']:.3f}) in NHANES."
+    )
     to_settle = "The authors' own T-scores, whose two summaries disagree."
     return replace(claim, evidence=found, see=scanned.TABLE, on=draw.cohort, to_settle=to_settle)
 

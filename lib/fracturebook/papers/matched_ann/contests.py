@@ -75,6 +75,11 @@ class Contest:
         }
         return pd.DataFrame(lines).T
 
+    def better_fits(self) -> int:
+        """The number of cohorts in which the ANN's HL is the lower."""
+        statistics = self.hosmer_lemeshow()
+        return int((statistics["ANN HL"] < statistics["CLR HL"]).sum())
+
 
 def run(pipelines: Pipelines, cohorts: Mapping[str, Cohort], repeats: int, seed: int) -> Contest:
     """The paper's two models alone, with their random starts drawn from `seed` too."""
@@ -149,8 +154,9 @@ def calibration(contest: Contest, hidden: Contest) -> list[Exhibit]:
     if VETERANS in contest.cohorts:
         parts.append(_hidden_rows(hidden.slope_gains(), [POOLED]))
     caption = (
-        "A slope under 1 means overconfident risks. HL is the paper's Hosmer-Lemeshow statistic: lower is better, and "
-        "one confident mistake can inflate it."
+        "HL is the paper's Hosmer-Lemeshow statistic: lower is better, and one confident mistake can inflate it. The "
+        "slope is our measure: under 1 means overconfident risks. Early stopping and averaging temper the ANN's "
+        "risks; as in the paper, CLR has no such help."
     )
     positive: Scales = dict.fromkeys(["CLR HL", "ANN HL"], scales.POSITIVE)
     return [Table(CALIBRATION, pd.concat(parts), caption, contest.source, scales=positive)]

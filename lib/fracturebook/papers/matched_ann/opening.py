@@ -15,7 +15,7 @@ LEAD = {
 RISKS = {
     SUPPORTED: "Its risk estimates were more reliable.",
     NOT_SUPPORTED: "Its risk estimates were no more reliable.",
-    CANNOT_TELL: "Its risk estimates were not clearly more reliable.",
+    CANNOT_TELL: "Its risk estimates fitted better in {better} of the {studies}, but a real lead is not certain.",
 }
 FACTORS = {
     SUPPORTED: "Clinical factors did add to the scan.",
@@ -32,15 +32,18 @@ def summary(evidence: Evidence) -> Summary:
         lead, _ = across_seeds(evidence.contest_answers(claims.discriminates_better))
         risks, _ = across_seeds(evidence.contest_answers(claims.is_better_calibrated))
         factors, _ = across_seeds(evidence.scan_answers(claims.factors_add))
-        found = f"{_picks(evidence.at_seeds[0])} {LEAD[lead]} {RISKS[risks]} {FACTORS[factors]}"
+        contest = evidence.at_seeds[0]
+        fit = RISKS[risks].format(better=contest.better_fits(), studies=len(contest.cohorts))
+        found = f"{_picks(contest)} {LEAD[lead]} {fit} {FACTORS[factors]}"
         how_sure = "Not very: these studies are small, and asked other questions."
     return Summary(
         f"{pairs:.0f} people over 60 with a first hip fracture, in Taiwan, each matched to a control.",
-        "A neural network tells them apart better than standard regression, and clinical factors add to a bone scan.",
+        "A neural network tells them apart better than standard regression, and may give truer risks. Clinical "
+        "factors add to a bone scan.",
         found,
         how_sure,
-        "Patients were interviewed after surgery, a median of six days after the fracture. Their memory score, a "
-        "final predictor, may reflect the injury.",
+        "Patients were interviewed after surgery, a median of six days after the fracture. Their memory score, which "
+        "both models use, may reflect the injury.",
     )
 
 

@@ -82,7 +82,7 @@ def exhibits(draws: Sequence[Scanned]) -> list[Exhibit]:
     cohort = draws[0].cohort
     caption = (
         f"CLR's AUC, for {cohort.y.sum()} cases and {(cohort.y == 0).sum():,} controls of the same age and sex. "
-        "Uncut, the factors are not screened."
+        "The uncut setting is ours, and has no screen. A cut can weaken density, leaving the factors more to add."
     )
     estimates = draws[0].estimates()[["ours", "low", "high", "answer"]]
     return [Table(TABLE, estimates, caption, cohort, scales={ALONE: scales.SHARE, COMBINED: scales.SHARE})]

@@ -139,5 +139,6 @@ def winners(runs: pd.DataFrame, pairs: Cohort) -> list[Exhibit]:
         f"With interactions the ANN's AUC differs by {lead:+.3f}. Of {len(runs.index.unique('repeat'))} studies, the "
         f"authors' test on the testing sets finds for it in {found_by_them}, and ours in {found_by_us}.{credit} "
         f"Where effects add, their false wins number {theirs['Additive, as published']}, and ours "
-        f"{ours['Additive, nested']}.",
+        f"{ours['Additive, nested']}. On the modelling sets, which they also report, theirs number "
+        f"{counts['Wilcoxon, modelling']['Additive, as published']}.",
     ]
