@@ -67,7 +67,7 @@ def is_better_calibrated(contest: Contest) -> str:
 
 
 def factors_add(draw: Scanned) -> str:
-    return rules.is_better(list(draw.estimates().xs(scanned.GAIN, level="measure")["answer"]))
+    return rules.is_better([draw.estimates().loc[(scanned.CUT, scanned.GAIN), "answer"]])
 
 
 def density_discriminates(draw: Scanned) -> str:
@@ -143,13 +143,13 @@ def _factors(evidence: Evidence, pairs: Cohort) -> Claim:
         f"At the first seed, they change the AUC by {_interval(gains.loc[scanned.CUT])} when cut as in the paper, and "
         f"by {_interval(gains.loc[scanned.UNCUT])} in our own uncut setting."
     )
-    needed = people_needed(draw.cohort.y.sum(), gains["detectable"].max())
+    needed = people_needed(draw.cohort.y.sum(), gains.loc[scanned.CUT, "detectable"])
     to_settle = f"About {needed:,} cases, scanned and asked the paper's questions before their fracture."
     return replace(claim, evidence=found, see=scanned.TABLE, on=draw.cohort, to_settle=to_settle)
 
 
 def _density(evidence: Evidence, pairs: Cohort) -> Claim:
-    words = f"Bone density alone gives an AUROC of about {_published_density()['AUROC']:.2f}"
+    words = f"Bone density alone reaches an AUROC of about {_published_density()['AUROC']:.2f}"
     claim = _untested(words, rules.DENSITY, evidence.scan_answers(density_discriminates), pairs)
     if not evidence.draws:
         return claim

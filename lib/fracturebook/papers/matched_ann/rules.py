@@ -14,7 +14,7 @@ DISCRIMINATION = (
     "Hiding gaps, at the first seed, must not change that."
 )
 FACTORS = (
-    "Supported if the factors give a better AUC, both cut and uncut. Not supported if in both it is worse, or a gain "
+    "Supported if, cut as in the paper, the factors give a better AUC. Not supported if it is worse, or a gain "
     f"of {USEFUL_GAIN} is ruled out."
 )
 
