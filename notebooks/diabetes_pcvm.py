@@ -202,9 +202,9 @@ chapter.show(table_3)
 chapter.show(order.places(runs, patients))
 
 # %% [markdown]
-# Our simulator may favour LR: its groups differ mainly by shifts in separate measurements, which a straight boundary
-# suits. Yet the paper's LR has a recall below the share of patients with neither condition. That hints at an unreported
-# setting, such as class weights.
+# Our simulator may favour LR and SVM: its groups differ mainly by shifts in separate measurements, which a smooth
+# boundary suits. Yet the paper's LR has a recall below the share of patients with neither condition. That hints at an
+# unreported setting, such as class weights.
 #
 # The paper also finds that XGBoost needs only 17 of the 37 factors.
 

@@ -47,6 +47,14 @@ def test_a_perfect_pcvm_passes_both_rules_on_f1():
     assert "In your file, our rebuild of it flags **40 of 40 cases, with 0 false alarms**" in found
 
 
+def test_the_page_credits_the_rivals_that_pcvm_beats():
+    models = GUESSERS | {"PCVM": LogisticRegression()}
+    contests = run(models, Population(own=clinic()))
+    real = cross_validate(models | {one_task.BASELINE: DummyClassifier()}, clinic())
+    assert "beats 6 of its 6 rivals, and loses to none" in opening.summary(contests[0], real).found
+    assert "beats 6 of the 6, and loses to none" in claims.pcvm_is_best(contests, TABLE_3).evidence
+
+
 def test_a_pcvm_that_guesses_fails_them_whatever_a_reader_adds():
     contests = run(GUESSERS | {"Mine": prepared(LogisticRegression())}, Population())
     assert claims.f1_shows_power(contests, TABLE_3).answer == "not supported"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fracturebook.data import Cohort
 from fracturebook.evaluation import BASE_RATE
+from fracturebook.evaluation.answers import BETTER, WORSE
 from fracturebook.papers.diabetes_pcvm import arithmetic, factors, real_people, rules
 from fracturebook.papers.diabetes_pcvm.contest import F1, Contest
 from fracturebook.papers.diabetes_pcvm.order import printed_f1
@@ -79,9 +80,12 @@ def pcvm_is_best(contests: Sequence[Contest], table_3: Table) -> Claim:
     printed = printed_f1()
     leads = contests[0].leads[F1]["ours"].droplevel("measure").sort_values()
     closest = leads.drop("LR").index[0]
+    in_auc = contests[0].leads["AUC"]["answer"]
     evidence = (
         f"PCVM had two classes and the others three. On the same two, our untuned rebuild's lead is "
-        f"{leads[closest]:+.3f} over {closest}, {leads['LR']:+.3f} over LR, and at most {leads.max():+.3f}."
+        f"{leads[closest]:+.3f} over {closest}, {leads['LR']:+.3f} over LR, and at most {leads.max():+.3f}. In AUC it "
+        f"clearly beats {(in_auc == BETTER).sum() or 'none'} of the 6, and loses to "
+        f"{(in_auc == WORSE).sum() or 'none'}."
     )
     return Claim(
         f"PCVM predicts fracture best, with F1 {printed[PCVM]} against at most {printed[RIVALS].max()}",

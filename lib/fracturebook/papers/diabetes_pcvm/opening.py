@@ -7,7 +7,7 @@ from fracturebook.evaluation.answers import BETTER, CANNOT_TELL, NO_USEFUL_GAIN,
 from fracturebook.papers.diabetes_pcvm import arithmetic
 from fracturebook.papers.diabetes_pcvm.contest import FALSE_ALARMS, FLAGGED, Contest
 from fracturebook.papers.diabetes_pcvm.one_task import BASELINE
-from fracturebook.papers.diabetes_pcvm.protocol import OUR_PCVM, PCVM
+from fracturebook.papers.diabetes_pcvm.protocol import OUR_PCVM, PCVM, RIVALS
 from fracturebook.papers.diabetes_pcvm.simulator import SimulatedCohort
 from fracturebook.report import Picture, Summary, figures
 
@@ -39,9 +39,11 @@ def summary(contest: Contest, real: OutOfFold) -> Summary:
     )
     if BASELINE in real.predictions:
         outcome = AGAINST_BASELINE[real.compare(BASELINE, rivals=[PCVM])["answer"].iloc[0]]
+        rivals = real.compare(PCVM, rivals=RIVALS)["answer"]
         found += (
             f" In {len(real.y):,} Americans with diabetes, it is {outcome} age, sex and bone density at spotting "
-            "past fractures."
+            f"past fractures. There it clearly beats {(rivals == WORSE).sum() or 'none'} of its 6 rivals, and loses "
+            f"to {(rivals == BETTER).sum() or 'none'}."
         )
     return Summary(
         patients=f"{cases + others} inpatients with diabetes at one Chinese hospital; {cases} had a fracture.",
