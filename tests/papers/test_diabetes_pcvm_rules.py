@@ -34,7 +34,8 @@ def test_picks_out(fair, real, answer):
     [
         (interval(1, 1), "supported"),
         (interval(0.966, 0.974), "supported"),
-        (interval(0.94, 0.96), "not supported"),
+        (interval(0.92, 0.93), "not supported"),
+        (interval(0.94, 0.96), "cannot tell"),
         (interval(0.95, 0.98), "cannot tell"),
     ],
 )

@@ -100,3 +100,17 @@ def test_the_count_of_pulls_is_that_of_the_search_itself(cohort, monkeypatch):
     monkeypatch.setattr(Swarm, "_trapped", watched)
     assert TSDPSOSVC(**settings).fit(cohort.X, cohort.y).best_params_ == counted.best_params_
     assert counted.n_pulls_ == len(pulled) > 0
+
+
+@pytest.mark.parametrize(
+    ("strengths", "reply"),
+    [([(2, 0.5)] * 2, "Yes. All 2 seeds agree"), ([(2, 0.5), (0.5, 1.5)], "We cannot tell. The answer changes")],
+)
+def test_a_question_of_ours_is_answered_in_words(strengths, reply):
+    evidence = claims.Evidence([made_up(*pair) for pair in strengths], decides=True)
+    assert reply in claims.of_ours(claims.tuning_helps(evidence, arithmetic.counts()))
+
+
+@pytest.mark.parametrize(("rivals", "has_room"), [(0.5, True), (9, False)])
+def test_the_page_says_when_no_model_has_room_for_the_lead(rivals, has_room):
+    assert ("no room" in leads.room(made_up(1, rivals))) != has_room

@@ -25,7 +25,11 @@ def frame(leads):
     ],
 )
 def test_a_lead_in_auc(leads, rivals_auc, answer):
-    assert rules.leads_in_auc(frame(leads), pd.Series([rivals_auc] * 4)) == answer
+    assert rules.leads_in_auc(frame(leads), pd.Series([rivals_auc] * 4), best_auc=0.99) == answer
+
+
+def test_a_lead_that_no_model_reaches_refutes_nothing():
+    assert rules.leads_in_auc(frame([NONE] * 4), pd.Series([0.7] * 4), best_auc=0.71) == "cannot tell"
 
 
 @pytest.mark.parametrize(

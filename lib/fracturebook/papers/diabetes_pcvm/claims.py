@@ -17,7 +17,7 @@ from fracturebook.report import Claim, Table
 from fracturebook.report.verdicts import NOT_SUPPORTED, SUPPORTED
 
 ENOUGH_FRACTURES = 100  # the usual least for testing a model on new people
-EASIER = "its top score came from an easier question than its rivals were asked"
+EASIER = "the paper's top score came from an easier question than its other models were asked"
 
 
 def picks_out(contests: Sequence[Contest], real_aucs: Sequence[pd.Series], people: Cohort, table_3: Table) -> Claim:
@@ -129,11 +129,11 @@ def _finding(
     answers: Sequence[str], fair_aucs: Sequence[pd.Series], real_aucs: Sequence[pd.Series], simulated: bool
 ) -> str:
     if set(answers) == {SUPPORTED}:
-        return f"The model ranks patients well in both our tests, though {EASIER}."
+        return f"Our rebuild ranks patients well in both our tests, though {EASIER}."
     if set(answers) == {NOT_SUPPORTED}:
-        return f"The model falls short of high power in both our tests, and {EASIER}."
+        return f"Our rebuild falls short of high power in both our tests, and {EASIER}."
     if simulated and real_aucs and all(map(rules.is_high, fair_aucs)) and all(map(rules.is_low, real_aucs)):
-        return f"The model ranks simulated patients well, but not real people with diabetes in a survey, and {EASIER}."
+        return f"Our rebuild ranks simulated patients well, but not real people in a US survey; {EASIER}."
     return f"Our tests do not settle how well the model picks out fractures, and {EASIER}."
 
 

@@ -32,18 +32,19 @@ def picks_out(fair_auc: pd.Series, real_auc: pd.Series | None) -> str:
 
 F1_SHOWS_POWER = (
     "The bar is halfway from the F1 of always answering “no fracture” to a perfect 1. Supported if PCVM's interval is "
-    "above it; not supported if below."
+    f"above it; not supported if a lead of {USEFUL_LEAD} over that answer is ruled out."
 )
 
 
 def f1_shows_power(f1: pd.Series, f1_of_always_no: float) -> str:
     halfway = (f1_of_always_no + 1) / 2
-    return judge(bool(f1["low"] > halfway), refuted=bool(f1["high"] < halfway))
+    return judge(bool(f1["low"] > halfway), refuted=bool(f1["high"] < f1_of_always_no + USEFUL_LEAD))
 
 
 PCVM_IS_BEST = (
     "Supported if, on the same question, PCVM's F1 is better than all six. Not supported if it is worse than a rival, "
-    f"or a lead of {USEFUL_LEAD} is ruled out. LR cannot decide against it, as our simulator may favour LR."
+    f"or is not better and a lead of {USEFUL_LEAD} is ruled out. LR cannot decide against it, as our simulator may "
+    "favour LR."
 )
 
 

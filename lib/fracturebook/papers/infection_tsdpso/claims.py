@@ -14,11 +14,12 @@ from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, 
 FINDINGS = {
     SUPPORTED: "The lead also appeared in other surgical patients, with only five predictors",
     NOT_SUPPORTED: "That lead did not appear in other surgical patients, with only five predictors",
-    CANNOT_TELL: "This run could not tell whether the lead carries over to other surgical patients",
+    CANNOT_TELL: "Other surgical patients, with only five predictors, could not show whether that lead is real",
 }
 BEYOND_US = (
     "this neither confirms nor refutes the paper's own result, whose inputs include signs that confirm infection"
 )
+RICHER_DATA = "The authors' records, or fracture patients with predictors as rich as theirs."
 REPLIES = {SUPPORTED: "Yes", NOT_SUPPORTED: "No, or not by a useful margin", CANNOT_TELL: "We cannot tell"}
 
 
@@ -32,11 +33,17 @@ class Evidence:
     def answers(self, rule: Callable[[Trial], str]) -> list[str]:
         return [rule(trial) if self.decides else CANNOT_TELL for trial in self.trials]
 
+    def answers_on_the_lead(self) -> list[str]:
+        """Our own rivals run at the first seed only, so that trial says what these predictors allow."""
+        first = self.trials[0]
+        best_auc = float(first.aucs(list(first.result.predictions)).max())
+        return self.answers(lambda each: rules.leads_in_auc(each.auc_leads(), each.aucs(), best_auc))
+
 
 def leads_in_auc(evidence: Evidence, as_published: Table) -> Claim:
     """The paper's main claim."""
     trial = evidence.trials[0]
-    answers = evidence.answers(lambda each: rules.leads_in_auc(each.auc_leads(), each.aucs()))
+    answers = evidence.answers_on_the_lead()
     claimed = rules.CLAIMED_LEAD * trial.aucs()
     return Claim(
         "Its new model recognises infection at least 5% better than standard ones (tried here on other patients)",
@@ -48,7 +55,7 @@ def leads_in_auc(evidence: Evidence, as_published: Table) -> Claim:
         leads.AGAINST_THEIRS,
         trial.cohort,
         [as_published],
-        _to_settle(evidence, trial.auc_leads()),
+        RICHER_DATA if evidence.decides else _to_settle(evidence, trial.auc_leads()),
         answers[1:],
         f"{FINDINGS[across_seeds(answers)[0]]}; {BEYOND_US}.",
     )

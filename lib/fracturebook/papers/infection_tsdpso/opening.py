@@ -3,7 +3,6 @@
 import pandas as pd
 
 from fracturebook.data import published_table
-from fracturebook.papers.infection_tsdpso import rules
 from fracturebook.papers.infection_tsdpso.claims import Evidence
 from fracturebook.papers.infection_tsdpso.protocol import PAPERS_RIVALS, TSDPSO_SVM
 from fracturebook.report import Summary
@@ -22,7 +21,7 @@ def summary(evidence: Evidence) -> Summary:
     found = "This run is too small, or lacks the surgical patients, so it judges nothing."
     how_sure = "Not sure. That needs the standard profile, and the public data downloaded."
     if evidence.decides:
-        answer, _ = across_seeds(evidence.answers(lambda each: rules.leads_in_auc(each.auc_leads(), each.aucs())))
+        answer, _ = across_seeds(evidence.answers_on_the_lead())
         found = f"{_counts(evidence)} {OUTCOMES[answer]}"
         how_sure = (
             "This neither confirms nor refutes the paper's own result. These were operations of any kind, with five "

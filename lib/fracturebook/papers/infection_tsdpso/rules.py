@@ -11,14 +11,14 @@ SHORTFALLS_THAT_REFUTE = 2  # the paper twice speaks of three of its four rivals
 LEADS_IN_AUC = (
     "We take 5% of the rival's AUC, which asks less than 0.05. Supported if it leads all four by that much, with "
     "intervals above zero. Not supported if two or more intervals stop short of it: the paper says “the other three”, "
-    "so we allow one."
+    "so we allow one. A shortfall counts only if some model shows that these predictors allow such an AUC."
 )
 
 
-def leads_in_auc(leads: pd.DataFrame, rivals_auc: pd.Series) -> str:
-    """`leads` has `ours`, `low` and `high` for each rival."""
+def leads_in_auc(leads: pd.DataFrame, rivals_auc: pd.Series, best_auc: float) -> str:
+    """`leads` has `ours`, `low` and `high` for each rival. `best_auc` is the highest that any model reached."""
     claimed = CLAIMED_LEAD * rivals_auc
-    has_room = rivals_auc + claimed < 1  # a lead that no model could reach is no evidence against this one
+    has_room = rivals_auc + claimed <= best_auc  # a lead that no model can reach is no evidence against this one
     reached = (leads["ours"] >= claimed) & (leads["low"] > 0)
     short = (leads["high"] < claimed) & has_room
     return judge(bool(reached.all()), bool(short.sum() >= SHORTFALLS_THAT_REFUTE))
