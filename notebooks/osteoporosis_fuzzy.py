@@ -191,7 +191,8 @@ clone(models["RF"]).fit(scores, train.y).score(test_scores, test.y)
 # %% [markdown]
 # ## As published
 #
-# One split can be lucky, so we repeat those runs for every classifier.
+# One split can be lucky, so we repeat those runs for every classifier. An output made by rules can be learned
+# perfectly, so our reading does not explain why the paper's fuzzy accuracy stops just short of 1.
 
 # %%
 table_5 = splits.repeated("Table 5", models, normal, transform, rules, sizes.repeats, seed, groups=patients.groups)

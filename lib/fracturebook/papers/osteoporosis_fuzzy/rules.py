@@ -13,7 +13,7 @@ ROUNDING = 0.01  # one unit of the last digit that the paper prints
 RISE = (
     "For the diagnosis, on the paper's file: supported if any classifier gains from the transform and its interval "
     f"comes within {ROUNDING} of the published accuracy. Not supported if the scores' ceiling falls short of that, "
-    "even with a lucky test set."
+    "even with a lucky test set. That rules out the published accuracy, not a small gain."
 )
 
 

@@ -118,9 +118,9 @@ def _what_the_factors_know(survey: Screening) -> str:
         f"{lead} Osteoporosis affects {shares['Body Weight', 'Underweight']:.0%} of the underweight against "
         f"{shares['Body Weight', 'Normal']:.0%} of the rest, and {shares['Physical Activity', 'Sedentary']:.0%} of "
         f"those who find walking hard against {shares['Physical Activity', 'Active']:.0%}. The rules count "
-        f"drinking as harmful; among drinkers it is {shares['Alcohol Consumption', 'Moderate']:.0%} against "
-        f"{shares['Alcohol Consumption', 'None']:.0%}. None of this need be cause and effect. Added to OST, the "
-        f"factors change AUC by {signed(added)}. These comparisons are ours, not the paper's."
+        f"drinking as harmful; the disease affects {shares['Alcohol Consumption', 'Moderate']:.0%} of drinkers "
+        f"against {shares['Alcohol Consumption', 'None']:.0%}. None of this need be cause and effect. Added to "
+        f"OST, the factors change AUC by {signed(added)}. These comparisons are ours, not the paper's."
     )
 
 

@@ -67,7 +67,8 @@ def beside_the_clock(counted: pd.Series, runs: splits.Runs) -> Table:
     table = pd.DataFrame({READ: counted, TIME: timed}, index=timed.index)
     caption = (
         "Predicting the diagnosis with the transform, its own cost included, as a multiple of the cost without. Values "
-        "read is our estimate of work, explained in the appendix."
+        "read is our estimate of work, explained in the appendix. The run that predicts the rules' output is timed "
+        "there too."
     )
     ratio = scales.Scale(0, decimals=2)
     return Table("The cost", point_values(table), caption, runs.on, scales={READ: ratio, TIME: ratio})
