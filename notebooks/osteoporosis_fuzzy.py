@@ -55,7 +55,7 @@ seed: Seed = 0
 repeats: CountOrProfile = None  # random 80/20 splits behind Tables 5 and 6
 cv_repeats: CountOrProfile = None  # rounds of five-fold cross-validation behind the tables of AUC
 rounds: CountOrProfile = None  # the same, behind the three questions
-claim_seeds: CountOrProfile = None  # seeds at which each claim is judged; the cheap claim on cost gets at least five
+claim_seeds: CountOrProfile = None  # seeds at which each claim is judged
 rows: LimitOrProfile = None  # size of the sample from the osteoporosis file, or yours; 0 takes everyone
 trees: CountOrProfile = None  # in the forest and in gradient boosting
 coding: Coding = "alphabetical"  # which value of each factor counts as 1
@@ -241,11 +241,11 @@ asked_of_diabetes = questions.ask(
 chapter.show(files.copies(diabetes), asked_of_diabetes.table)
 
 # %% [markdown]
-# The paper also says that two columns take less computing time than six. The clock is noisy, so we also count work.
+# The paper also says that two columns take less computing time than six. These fits take milliseconds, and the clock
+# changes from run to run, so we give that no verdict. We also count work, in a way of ours that favours fewer columns.
 
 # %%
-cost, saves_work = claims.saves_work(models, transform, table_5, seed, sizes.claim_seeds)
-chapter.show(cost)
+chapter.show(work.beside_the_clock(work.ratios(models, table_5.on, transform, seed), table_5))
 
 # %% [markdown]
 # ## On real people
@@ -278,7 +278,6 @@ chapter.show(
     claims.carries_over(table_6, asked_of_diabetes, diabetes_again),
     claims.helps_real_data(survey, asked),
     claims.predicts_poorly(table_5, asked, again),
-    saves_work,
 )
 
 # %%

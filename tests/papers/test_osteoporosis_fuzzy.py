@@ -125,20 +125,6 @@ def test_real_gain():
     assert answers == ["supported", "not supported", "not supported", "cannot tell"]
 
 
-@pytest.mark.parametrize(
-    ("ratios", "basis", "answer"),
-    [
-        ([0.5, 0.8, 2], "own-data", "supported"),
-        ([0.5, 1, 2], "own-data", "not supported"),
-        ([0.5, 0.95, 2], "own-data", "cannot tell"),
-        ([], "own-data", "cannot tell"),
-        ([0.5], "assumed", "cannot tell"),
-    ],
-)
-def test_less_work(ratios, basis, answer):
-    assert rules.less_work(pd.Series(ratios, dtype=float), basis) == answer
-
-
 def test_luck_can_lift_one_test_set_above_the_ceiling():
     # One of ten people is wrong. A test set of two misses that person four times in five.
     found = ceilings.with_luck(pd.DataFrame({"a": np.zeros(10)}), np.repeat([0, 1], [9, 1]))
@@ -197,13 +183,6 @@ def test_values_read_by_hand():
 def test_a_transform_that_merges_nothing_costs_its_own_work():
     apart = FuzzyTransformer(groups=[[name] for name in NAMES])
     assert work.ratios(TREE, COHORT, apart, 0)["DT"] == pytest.approx((192 + 153) / 153)
-
-
-def test_the_clock_does_not_decide_the_claim_on_cost():
-    runs = splits.repeated("Table 5", TREE, COHORT, *METHOD, 2, 0)
-    slow = replace(runs, values=runs.values.assign(**{"Diagnosed seconds": 100.0}))
-    fast = replace(runs, values=runs.values.assign(**{"Diagnosed seconds": 0.0}))
-    assert len({claims.saves_work(TREE, METHOD[0], each, 0, 1)[1].answer for each in (slow, fast)}) == 1
 
 
 def test_the_main_claim_and_its_opening_ignore_an_added_model():

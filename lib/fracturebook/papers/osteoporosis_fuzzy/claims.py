@@ -1,22 +1,19 @@
-"""The paper's five claims, each with its evidence. Only the paper's own five classifiers count."""
+"""The paper's four claims, each with its evidence. Only the paper's own five classifiers count."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from fracturebook.evaluation import OutOfFold
 from fracturebook.evaluation.answers import USEFUL_GAIN, people_needed
-from fracturebook.models import FuzzyTransformer
-from fracturebook.papers.osteoporosis_fuzzy import questions, rules, screening, splits, work
+from fracturebook.papers.osteoporosis_fuzzy import questions, rules, screening, splits
 from fracturebook.papers.osteoporosis_fuzzy.paper import CLASSIFIERS, headline
 from fracturebook.papers.osteoporosis_fuzzy.questions import CEILING, CIRCULAR, DIAGNOSED, NORMAL, Asked, best
 from fracturebook.report import Claim, Source, Table
 from fracturebook.report.sources import source_of
 from fracturebook.report.verdicts import CANNOT_TELL, NOT_SUPPORTED, SUPPORTED, across_seeds
 
-CHEAP_SEEDS = 5
 WHOLE_FILE = "A standard run on the whole of the paper's file"
 FINDINGS = {
     SUPPORTED: "On the paper's own file, the fuzzy scores identify osteoporosis about as accurately as it reports.",
@@ -35,7 +32,8 @@ def other_seeds(seed: int, count: int) -> list[int]:
 
 def raises_accuracy(runs: splits.Runs, asked: Asked, again: Sequence[OutOfFold], full_size: bool) -> Claim:
     words = (
-        f"Fuzzy scores from six lifestyle answers predict osteoporosis with {float(headline(runs.name)):.0%} accuracy"
+        f"Fuzzy scores from six lifestyle answers predict osteoporosis risk with {float(headline(runs.name)):.0%} "
+        "accuracy"
     )
     claim = _rise(words, runs, asked, again)
     return replace(claim, finding=FINDINGS[settled(claim, full_size)])
@@ -110,27 +108,6 @@ def helps_real_data(survey: screening.Screening | None, asked: Asked) -> Claim:
     answer = rules.real_gain(gain["answer"])
     again = [rules.real_gain(each["answer"]) for each in others]
     return Claim(words, answer, rules.REAL_GAIN, evidence, screening.TABLE, survey.people, (), to_settle, again)
-
-
-def saves_work(
-    models: Mapping[str, BaseEstimator], transform: FuzzyTransformer, runs: splits.Runs, seed: int, claim_seeds: int
-) -> tuple[Table, Claim]:
-    """The table of costs and its claim. Counting is cheap, so it is always done at several seeds."""
-    seeds = [seed, *other_seeds(seed, max(claim_seeds, CHEAP_SEEDS))]
-    counts = [work.ratios(models, runs.on, transform, each) for each in seeds]
-    answer, *others = (rules.less_work(counted, runs.on.basis) for counted in counts)
-    table = work.beside_the_clock(counts[0], runs)
-    evidence = (
-        f"Counting the transform, {(counts[0] <= rules.CLEAR_SAVING).sum()} of {len(counts[0])} classifiers read "
-        f"clearly fewer values. By the clock they took {table.estimates['ours'][work.TOGETHER, work.TIME]:.2f} times "
-        "as long in this run, fixed costs included. The paper claims less time; the count is our stand-in for it, and "
-        "favours fewer columns."
-    )
-    to_settle = f"{WHOLE_FILE}, and the code that the authors timed."
-    words = "The transform saves computation"
-    return table, Claim(
-        words, answer, rules.LESS_WORK, evidence, table.name, runs.on, [splits.seconds(runs)], to_settle, others
-    )
 
 
 def _column(runs: splits.Runs, measure: str) -> Table:

@@ -50,18 +50,3 @@ REAL_GAIN = (
 def real_gain(comparison: str) -> str:
     """`comparison` is one of the four answers of `OutOfFold.compare`."""
     return judge(comparison == answers.BETTER, comparison in (answers.WORSE, answers.NO_USEFUL_GAIN))
-
-
-CLEAR_SAVING = 0.9
-LESS_WORK = (
-    "Supported if most classifiers read at least a tenth fewer values, counting the transform's. Not supported if most "
-    "read no fewer. The clock varies between runs, so it does not decide."
-)
-
-
-def less_work(ratios: pd.Series, basis: str) -> str:
-    """`ratios` has each classifier's work with the transform, over its work without."""
-    if basis == "assumed":
-        return CANNOT_TELL
-    half = len(ratios) / 2
-    return judge(bool((ratios <= CLEAR_SAVING).sum() > half), bool((ratios >= 1).sum() > half))

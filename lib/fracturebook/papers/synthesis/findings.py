@@ -68,8 +68,8 @@ def by_cohort(entries: Sequence[Entry], results: Mapping[str, OutOfFold]) -> Ite
     if generated := [entry for entry in entries if entry.kind is Kind.GENERATED]:
         sections.append(("the generated file", generated, Source("own-data", "the fuzzy paper's, which is generated")))
     for title, members, source in sections:
-        areas = _side_by_side({entry.name: results[entry.name].summary(["AUC"]).drop(BASE_RATE) for entry in members})
-        areas = areas.swaplevel().rename_axis(["row", "measure"])
+        areas = _side_by_side({entry.name: results[entry.name].summary(["AUC"]) for entry in members})
+        areas = areas.drop(BASE_RATE, level="row").swaplevel().rename_axis(["row", "measure"])
         shares = dict.fromkeys(areas.index.unique("measure"), scales.SHARE)
         caption = "AUC with its 95% interval; for matched sets, concordance within sets."
         yield Table(f"Every method on {title}", areas, caption, source, scales=shares, folded=True)
