@@ -356,7 +356,7 @@ chapter.show(order.differences(runs, patients), protocol.costs(runs, models, pat
 
 # %%
 f_scores, p_values = f_regression(X_train, diagnoses(train))
-pd.Series(f_scores, index=preparation.get_feature_names_out()).nlargest(5).round(1)
+pd.Series(f_scores, index=preparation.get_feature_names_out()).nlargest(5).round(1).to_frame("F")
 
 # %% [markdown]
 # We took that label to be the three-class diagnosis of Section 2.2. But Section 2.3 speaks of "whether there is a

@@ -174,7 +174,7 @@ sets = protocol.sets_of(pairs)
 cuts = YoudenCuts().fit(pairs.X, pairs.y)
 coded = cuts.transform(pairs.X)
 alone = univariate_screen(coded, pairs.y, sets)
-alone.groupby("column")["p_value"].min().nsmallest(3)
+alone.groupby("column")["p_value"].min().nsmallest(3).to_frame()
 
 # %% [markdown]
 # Variables with p up to 0.1 make the *screened* model; the paper had 16. Stepwise selection adds them while one still
