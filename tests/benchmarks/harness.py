@@ -85,7 +85,7 @@ def race(what, ours, peers, check):
             "Ours, s": f"{mine.seconds:.3g}",
             "Peer, s": f"{theirs.seconds:.3g}",
             "Ratio": f"{ratio:,.1f}",
-            "Target": f"{target}: {result}",
+            "Target": f"{target} times, {result}",
             "Answers": answers,
             "Our peak, MB": f"{megabytes:,.0f}",
         }

@@ -29,7 +29,7 @@ def wait(what, limit, *command, status=0, **environment):
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
     seconds = perf_counter() - start
-    target = f"{limit:g}: {'met' if seconds <= limit else 'missed'}" if limit else ""
+    target = f"{limit:g} s, {'met' if seconds <= limit else 'missed'}" if limit else ""
     return {
         "What": what,
         "Seconds": f"{seconds:.3g}",
