@@ -165,7 +165,8 @@ class OutOfFold:
         tests = [test for _, test in self.folds]
         repeats = max(round(sum(map(len, tests)) / len(self.y)), 1)
         variances = []
-        for numbers in np.array_split(np.arange(len(tests)), repeats):
+        for repeat in np.array_split(np.arange(len(tests)), repeats):
+            numbers = repeat.tolist()
             centre = np.mean([estimates[number].value for number in numbers])
             influence = np.zeros(len(self.y))
             for number in numbers:  # a fold of a few large groups shows their influence mainly in its own value
