@@ -1,6 +1,7 @@
 """Execute jobs through papermill, in parallel, and only when something that they depend on has changed."""
 
 import logging
+import threading
 import time
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -10,6 +11,7 @@ from pathlib import Path
 import joblib
 import nbformat
 from nbformat import NotebookNode
+from tqdm import tqdm
 
 from fracturebook.errors import InputError, RunError
 from fracturebook.runner.book import Book
@@ -22,6 +24,8 @@ Attempt = Future[tuple[NotebookNode, float]]
 
 log = logging.getLogger(__name__)
 logging.getLogger("papermill").addHandler(logging.NullHandler())  # it would report a kernel that we ended as dead
+# The progress bar's own lock needs a helper process, whose death with a closed terminal prints a warning.
+tqdm.set_lock(threading.RLock())
 
 
 def execute(job: Job, destination: Path) -> NotebookNode:
