@@ -522,7 +522,7 @@ chapter.show(
 # | Eq. 5 and 7, Ackley and Rosenbrock as printed | Their standard forms | They hold misprints in our copy |
 # | No dimension or bounds for the test functions | 30 dimensions and the customary bounds | Not stated |
 # | Drops rows with gaps, and duplicates | Fills gaps with the training median; keeps copies in one fold | Most bacteremia rows have a gap |
-# | Searches on all rows | The one run searches on 1,000 rows, tries 60 settings at most, then takes a few steps on all rows | Time; `full` is literal |
+# | Searches on all training rows | The one run searches on 1,000 rows, tries 60 settings at most, then takes a few steps on all rows | Time; `full` is literal |
 # | Any `C` and `gamma` | Rounded to a quarter of a power of ten, so that none is scored twice | Time |
 # | Ten folds in every search | Three in the side analyses, without those last steps | Time |
 # | BP: 10,000 iterations, "power factor" 0.9 | 10,000 updates on batches of 200, momentum 0.9; 2,000 updates in the side analyses | Our reading; time |

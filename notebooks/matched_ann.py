@@ -351,8 +351,9 @@ check(my_result, exercises.missing_as_a_number, gappy, levels)
 
 # %% [markdown]
 # **2.** In `noise`, a coin decides who is the case in each pair. `lucky` holds the variables that pass the screen on
-# everyone, as in the paper. Give `cross_validate` the model `{"CLR": ConditionalLogisticRegression(alpha=1e-3)}`, then
-# `lucky`, `noise.y` and `sets=noise.sets`, and nothing else. What AUC does its `summary` give CLR? What should it be?
+# everyone, as the paper's appear to. Give `cross_validate` the model
+# `{"CLR": ConditionalLogisticRegression(alpha=1e-3)}`, then `lucky`, `noise.y` and `sets=noise.sets`, and nothing else.
+# What AUC does its `summary` give CLR? What should it be?
 
 # %% tags=["exercise"]
 noise = simulator.shuffled(seed)

@@ -40,6 +40,7 @@ def noise_kept(X_thinned: pd.DataFrame, noise: pd.DataFrame, thinned: Cohort) ->
     kept = noise.columns.isin(model.terms_).sum()
     explanation = (
         f"It keeps {kept} here. AIC admits a term at about p < {chi2.sf(2, 1):.2f}, so on average it keeps one or two "
-        "in ten, however large the cohort. The authors give the same warning about their Table 3."
+        "in ten, however large the cohort. The authors name no "
+        "criterion, but themselves warn that forward selection exploits chance."
     )
     return Answer(int(kept), explanation)

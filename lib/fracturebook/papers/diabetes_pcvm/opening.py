@@ -32,18 +32,19 @@ def summary(contest: Contest, real: OutOfFold) -> Summary:
     simulated = isinstance(contest.patients, SimulatedCohort)
     counts = _counts(contest).round().astype(int)
     where = "In simulated patients like theirs" if simulated else "In your file"
+    favoured = ", which our simulation may favour," if simulated else ""
     found = (
         f"{where}, our rebuild of it flags **{counts[FLAGGED][PCVM]:,} of {contest.patients.y.sum():,} "
         f"{'fractures' if simulated else 'cases'}, with {_alarms(counts[FALSE_ALARMS][PCVM])}**. Ordinary logistic "
-        f"regression flags {counts[FLAGGED]['LR']:,}, with {counts[FALSE_ALARMS]['LR']:,}."
+        f"regression{favoured} flags {counts[FLAGGED]['LR']:,}, with {counts[FALSE_ALARMS]['LR']:,}."
     )
     if BASELINE in real.predictions:
         outcome = AGAINST_BASELINE[real.compare(BASELINE, rivals=[PCVM])["answer"].iloc[0]]
         rivals = real.compare(PCVM, rivals=RIVALS)["answer"]
         found += (
-            f" In {len(real.y):,} Americans with diabetes, it is {outcome} age, sex and bone density at spotting "
-            f"past fractures. There it clearly beats {(rivals == WORSE).sum() or 'none'} of its 6 rivals, and loses "
-            f"to {(rivals == BETTER).sum() or 'none'}."
+            f" In {len(real.y):,} Americans with diabetes, without the paper's top measurement, it is {outcome} age, "
+            "sex and bone density at spotting fractures from any time in life. There it clearly beats "
+            f"{(rivals == WORSE).sum() or 'none'} of its 6 rivals, and loses to {(rivals == BETTER).sum() or 'none'}."
         )
     return Summary(
         patients=f"{cases + others} inpatients with diabetes at one Chinese hospital; {cases} had a fracture.",

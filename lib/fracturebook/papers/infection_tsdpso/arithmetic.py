@@ -27,8 +27,8 @@ def counts() -> Table:
     }
     enrolled = _unjudged(point_values({"Enrolled": {"Patients": everyone}}))  # the controls may be extra
     caption = (
-        "From the age groups. The test set is 1,904 in total in one place and per class in another, and the paper does "
-        "not explain how 7,124 enrolled became 4,761 cases and 4,761 controls."
+        "From the age groups. The test set is 1,904 in total in one place and per class in another. The 7,124 enrolled "
+        "are an infection registry; the paper does not make clear whether the controls were among them."
     )
     return Table(COUNTS, pd.concat([point_values(sizes), enrolled]), caption, ARITHMETIC, published_as="Text")
 

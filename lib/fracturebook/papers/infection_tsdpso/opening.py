@@ -33,7 +33,8 @@ def summary(evidence: Evidence) -> Summary:
         "In those patients, a new computer model recognised infection at least 5% better than standard ones.",
         found,
         how_sure,
-        "The paper's model is told about pus, a sinus and cultured bacteria, so it may partly repeat the diagnosis.",
+        "All five models are told about pus, a sinus and cultured bacteria, so they may partly repeat the diagnosis. "
+        "That would not explain the lead.",
     )
 
 

@@ -21,7 +21,7 @@ PROCEDURE = Flow(
         "Score both on the nine (modelling) and on the tenth (testing)",
         "Compare the ten pairs of scores by Wilcoxon's test",
     ],
-    "The paper's procedure, drawn anew.",
+    "The paper's procedure, as we read it.",
 )
 
 

@@ -22,7 +22,8 @@ def missing_as_a_number(gappy: Cohort, levels: pd.DataFrame) -> Answer:
         as_number,
         f"AUROC is {as_number:.3f} as a number, and {as_category:.3f} as a category. A straight line must keep 0, 1 "
         "and 2 in order, so it cannot put “missing” between “normal” and “low”, where it belongs. A network can bend. "
-        "Coding alone could hand the ANN a win.",
+        "Coding alone could hand an ANN a win. But the paper describes a “Missing” category, so its CLR may well have "
+        "avoided this.",
     )
 
 

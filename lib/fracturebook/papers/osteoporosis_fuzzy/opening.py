@@ -27,7 +27,8 @@ def summary(patients: Cohort, asked: Asked, survey: screening.Screening | None, 
         f"{100 * float(headline('Table 5')):.0f} of 100 people."
     )
     found = (
-        "The authors' rules label each person “at risk” or not from those scores. The best model matches that label in "
+        "The authors' rules, with three gaps filled by us, label each person “at risk” or not from those scores. "
+        "The best model matches that label in "
         f"{100 * best(asked, CIRCULAR):.0f} of 100 people, and the diagnosis in {100 * best(asked, DIAGNOSED):.0f}. "
         f"Guessing gets {100 * _guessing(asked):.0f}."
     )
@@ -36,7 +37,8 @@ def summary(patients: Cohort, asked: Asked, survey: screening.Screening | None, 
         flagged = flags[screening.FLAGGED][screening.RULES]
         cases = flags[screening.FOUND]
         found += (
-            f" In our own test on {len(survey.people.y):,} people with a hip scan, the rules flag {flagged:,} and find "
+            f" In our own test on {len(survey.people.y):,} people with a hip scan, using rough equivalents of the "
+            f"six answers, the rules flag {flagged:,} and find "
             f"{cases[screening.RULES]} of {survey.people.y.sum()} cases. Flagging as many at random finds "
             f"{flagged * survey.people.y.mean():.0f}, and by age and weight {cases[screening.OST]}."
         )
