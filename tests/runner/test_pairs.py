@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 
 import jupytext
 import nbformat
@@ -61,8 +62,16 @@ def test_a_clone_is_unchanged_whatever_its_file_times(folder, newest):
     assert contents(folder) == before
 
 
-def test_save_in_jupyterlab_then_edit_only_the_script(folder):
-    lab = jupytext.TextFileContentsManager(root_dir=str(folder))
+@pytest.fixture
+def lab(folder):
+    """JupyterLab's way to open and save. Its store of signatures is a database, which must be closed."""
+    manager = jupytext.TextFileContentsManager(root_dir=str(folder))
+    manager.notary.db_file = ":memory:"
+    with closing(manager.notary.store):
+        yield manager
+
+
+def test_save_in_jupyterlab_then_edit_only_the_script(folder, lab):
     model = lab.get("toy.ipynb")
     model["content"].cells[0].source = "# Saved"
     lab.save(model, "toy.ipynb")
