@@ -90,6 +90,22 @@ def check_positive(estimator: BaseEstimator, *names: str) -> None:
             raise ValueError(f"{name} must be a number above 0, not {value!r}.")
 
 
+def checked_weights(sample_weight: ArrayLike | None, rows: int) -> np.ndarray:
+    """One weight for each row, in a new array. A weight is how many people the row stands for: 1 if none is given."""
+    if sample_weight is None:
+        return np.ones(rows)
+    weights = np.asarray(sample_weight).astype(float)
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}. Give one weight for each of the {rows} rows.")
+    if not np.isfinite(weights).all():
+        raise ValueError("sample_weight has missing (NaN) or infinite values. To leave a row out, give it weight 0.")
+    if (weights < 0).any():
+        raise ValueError("sample_weight has negative values. Each weight must be 0 or more.")
+    if not weights.any():
+        raise ValueError("Every weight in sample_weight is zero. Give some rows a weight above zero.")
+    return weights
+
+
 def distinct_rows(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct row first appears, and which of them each row is. Hashing beats `np.unique`'s sort."""
     code = np.zeros(len(values), dtype=np.int64)

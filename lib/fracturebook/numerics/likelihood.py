@@ -60,15 +60,23 @@ def fit_logistic(
     return maximise(objective, np.zeros(design.shape[1]) if start is None else start)
 
 
-def platt(scores: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The intercept and slope that turn scores into log-odds. Softened outcomes keep them finite under separation."""
-    cases = y.sum()
-    centre = scores.mean()
-    spread = scores.std() or 1
-    softened = np.where(y, (cases + 1) / (cases + 2), 1 / (len(y) - cases + 2))
-    intercept, slope = fit_logistic(np.column_stack([np.ones(len(y)), (scores - centre) / spread]), softened).coef
+def platt(scores: np.ndarray, y: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """The intercept and slope that turn scores into log-odds. Softened outcomes keep them finite under separation.
+
+    A row counts as many times as its weight says.
+    """
+    weights = np.ones(len(y)) if weights is None else weights
+    cases = weights @ y
+    centre = np.average(scores, weights=weights)
+    spread = np.sqrt(np.average((scores - centre) ** 2, weights=weights))
+    if spread <= 1e-14 * abs(centre):  # equal scores, but for rounding
+        spread = 1.0
+    softened = np.where(y, (cases + 1) / (cases + 2), 1 / (weights.sum() - cases + 2))
+    design = np.column_stack([np.ones(len(y)), (scores - centre) / spread])
+    intercept, slope = fit_logistic(design, weights * softened, weights).coef
     if slope < 1e-3:  # scores that say nothing may be flattened, but chance must not turn them round
-        intercept = np.log(softened.mean() / (1 - softened.mean()))
+        share = np.average(softened, weights=weights)
+        intercept = np.log(share / (1 - share))
         slope = 1e-3
     return np.array([intercept - slope * centre / spread, slope / spread])
 
