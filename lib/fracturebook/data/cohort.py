@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fracturebook.numerics.folds import stratified_split
+from fracturebook.numerics.follow_up import FollowUp
 
 FEWEST_SAMPLED = 40
 
@@ -38,6 +39,8 @@ class Cohort:
         False for a part of a paper's cohort, which cannot test the paper's numbers.
     notes : list of str
         What a reader should know of how it was made.
+    follow_up : FollowUp, optional
+        For a risk by a horizon. `y` must then be its `y`.
     """
 
     name: str
@@ -49,14 +52,30 @@ class Cohort:
     sampled_on_outcome: bool = False
     whole: bool = True
     notes: list[str] = field(default_factory=list)
+    follow_up: FollowUp | None = None
 
     def __post_init__(self) -> None:
         if self.groups is None:
             object.__setattr__(self, "groups", self.sets)
+        if self.follow_up and not np.array_equal(self.y, self.follow_up.y):
+            raise ValueError("With a follow-up, the outcome is the event by its horizon. Pass `follow_up.y` as y.")
+        if self.follow_up and self.sets is not None:
+            raise ValueError("Matched sets were sampled on their outcome, so they give no risk over time. Drop one.")
+
+    @property
+    def weights(self) -> np.ndarray:
+        """How much each row's outcome counts: 1, unless some people were censored."""
+        return self.follow_up.weights if self.follow_up else np.ones(len(self.y))
+
+    @property
+    def prevalence(self) -> float:
+        """The share with the outcome, allowing for any censoring."""
+        return float(np.average(self.y, weights=self.weights))
 
     def describe(self) -> str:
         """Its size and its notes, as Markdown."""
-        size = f"{len(self.y):,} rows, {self.y.sum():,} with the outcome, and {self.X.shape[1]} predictors"
+        when = f" by time {self.follow_up.horizon:g}" if self.follow_up else ""
+        size = f"{len(self.y):,} rows, {self.y.sum():,} with the outcome{when}, and {self.X.shape[1]} predictors"
         return "\n".join(
             [f"**{escape_markdown(self.name)}**: {size}.", *(f"- {escape_markdown(note)}" for note in self.notes)]
         )
@@ -74,7 +93,8 @@ class Cohort:
         Cohort
         """
         groups, sets = (None if labels is None else labels[rows] for labels in (self.groups, self.sets))
-        return replace(self, X=self.X.iloc[rows], y=self.y[rows], groups=groups, sets=sets)
+        follow_up = self.follow_up.take(rows) if self.follow_up else None
+        return replace(self, X=self.X.iloc[rows], y=self.y[rows], groups=groups, sets=sets, follow_up=follow_up)
 
     def split(self, test_share: float = 0.2, seed: int = 0) -> tuple["Cohort", "Cohort"]:
         """A training and a test cohort, with about the same share of cases. No group is divided.

@@ -37,7 +37,8 @@ def cross_validate(
     models : dict of name to classifier or pipeline
         One with no `predict_proba` gets a sigmoid fitted inside the fold.
     X : Cohort, DataFrame or array
-        A cohort brings its own outcome, groups and sets. One that was sampled on its outcome gets no net benefit.
+        A cohort brings its own outcome, groups and sets. One that was sampled on its outcome gets no net benefit. With
+        a `follow_up`, models are trained and judged for its horizon, and each must take `sample_weight`.
     y : array of two values
         The higher is the event.
     groups : array of labels, optional
@@ -78,11 +79,13 @@ def cross_validate(
     codes = group_codes(sets if groups is None else groups, len(outcome))
     matched = None if sets is None else _checked_sets(group_codes(sets, len(outcome)), codes, outcome)
     folds = make_folds(outcome, codes, n_splits, n_repeats, seed)
-    predictor = Predictor(X, outcome, codes, matched, folds, seed)
+    follow_up = cohort.follow_up if cohort else None
+    predictor = Predictor(X, outcome, codes, matched, folds, seed, follow_up)
     predictions, failures = predictor.predict_all(models, n_jobs, keep_going, progress)
-    threshold = float(outcome.mean()) if threshold is None else threshold
-    result = OutOfFold(outcome, folds, predictions, threshold, matched, failures, codes)
-    return replace(result, threshold=None) if cohort and cohort.sampled_on_outcome else result
+    result = OutOfFold(outcome, folds, predictions, None, matched, failures, codes, follow_up)
+    if cohort and cohort.sampled_on_outcome:
+        return result
+    return replace(result, threshold=result.prevalence if threshold is None else threshold)
 
 
 def _checked_sets(sets: np.ndarray, groups: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from fracturebook.evaluation.out_of_fold import OutOfFold
 from fracturebook.evaluation.prediction import Predictor
 from fracturebook.metrics import checks
 from fracturebook.numerics.folds import group_codes
+from fracturebook.numerics.follow_up import FollowUp
 
 
 def validate(
@@ -44,7 +45,7 @@ def validate(
     sets = None
     if first.sets is not None:
         sets = np.concatenate([group_codes(first.sets, size), size + group_codes(second.sets, len(second.y))])
-    predictor = Predictor(X, y, groups, sets, [(np.arange(size), np.arange(size, len(y)))], seed)
+    predictor = Predictor(X, y, groups, sets, [(np.arange(size), np.arange(size, len(y)))], seed, first.follow_up)
     predictions, failures = predictor.predict_all(models, -1, True, progress)
     return pd.DataFrame({name: parts[0] for name, parts in predictions.items()}), failures
 
@@ -55,6 +56,7 @@ def held_out(
     threshold: float | None = None,
     sets: ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    follow_up: FollowUp | None = None,
 ) -> OutOfFold:
     """Risks for people on whom no model was trained, ready for `summary` and `compare`.
 
@@ -68,6 +70,8 @@ def held_out(
         The risk at which net benefit is taken. With none, it is left out.
     sets, groups : array of labels, optional
         As in `cross_validate`.
+    follow_up : FollowUp, optional
+        For risks by a horizon. `y` is then its `y`.
 
     Returns
     -------
@@ -75,11 +79,13 @@ def held_out(
         With one fold.
     """
     outcome = checks.events(y).astype(int)
+    if follow_up and not np.array_equal(outcome, follow_up.y):
+        raise ValueError("With a follow-up, the outcome is the event by its horizon. Pass `follow_up.y` as y.")
     everyone = np.arange(len(outcome))
     predictions = {str(name): [checks.risks(risk, len(outcome))] for name, risk in risks.items()}
     matched = None if sets is None else group_codes(sets, len(outcome))
     units = group_codes(sets if groups is None else groups, len(outcome))
-    return OutOfFold(outcome, [(everyone[:0], everyone)], predictions, threshold, matched, groups=units)
+    return OutOfFold(outcome, [(everyone[:0], everyone)], predictions, threshold, matched, {}, units, follow_up)
 
 
 def held_out_summary(

@@ -5,7 +5,6 @@ the usual one for a mean, and it holds for rows that belong together and for the
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from scipy.special import expit
 from fracturebook import metrics
 from fracturebook.errors import unknown_name
 from fracturebook.metrics.calibration import log_odds
+from fracturebook.metrics.checks import row_weights
 from fracturebook.metrics.matched import concordant_pairs
 from fracturebook.metrics.roc import placement_values
 from fracturebook.numerics.folds import group_codes
@@ -28,24 +28,31 @@ class Estimate(NamedTuple):
         return Estimate(self.value - other.value, self.influence - other.influence)
 
 
-@dataclass(frozen=True)
 class Scorer:
     """The people on whom risks are judged. `y` is 0 or 1, and net benefit is taken at the risk `threshold`."""
 
-    y: np.ndarray
-    sets: np.ndarray | None = None
-    threshold: float | None = None
+    def __init__(
+        self,
+        y: np.ndarray,
+        sets: np.ndarray | None = None,
+        threshold: float | None = None,
+        weights: np.ndarray | None = None,
+    ) -> None:
+        self.y = y
+        self.sets = sets
+        self.threshold = threshold
+        self.weights = row_weights(weights, y == 1)
 
     def estimate(self, measure: str, risk: np.ndarray) -> Estimate:
         measures: dict[str, Callable[[np.ndarray], Estimate]] = {
             "AUC": self._auc if self.sets is None else self._concordance,
             "Average precision": self._average_precision,
-            "Brier score": lambda risk: _mean((risk - self.y) ** 2),
+            "Brier score": lambda risk: self._mean((risk - self.y) ** 2),
             "Calibration slope": self._slope,
             "Calibration intercept": self._intercept,
             # These three call a risk above 0.5 a yes.
-            "Accuracy": lambda risk: _mean((risk > 0.5) == self.y),
-            "Recall": lambda risk: _mean(risk > 0.5, self.y == 1),
+            "Accuracy": lambda risk: self._mean((risk > 0.5) == self.y),
+            "Recall": lambda risk: self._mean(risk > 0.5, self.y == 1),
             "Weighted F1": self._weighted_f1,
         }
         if self.sets is None and self.threshold is not None:
@@ -55,9 +62,9 @@ class Scorer:
         return measures[measure](np.asarray(risk, dtype=float))
 
     def _auc(self, risk: np.ndarray) -> Estimate:
-        placements = placement_values(self.y == 1, risk)
-        cases = _mean(placements, self.y == 1)
-        return Estimate(cases.value, cases.influence + _mean(placements, self.y == 0).influence)
+        placements = placement_values(self.y == 1, risk, self.weights)
+        cases = self._mean(placements, self.y == 1)
+        return Estimate(cases.value, cases.influence + self._mean(placements, self.y == 0).influence)
 
     def _concordance(self, risk: np.ndarray) -> Estimate:
         """People are compared only with their own set, and share its influence."""
@@ -70,13 +77,15 @@ class Scorer:
 
     def _average_precision(self, risk: np.ndarray) -> Estimate:
         place = np.unique(-risk, return_inverse=True)[1]
-        cases = np.bincount(place, self.y)
-        flagged = np.bincount(place).cumsum()
+        cases = np.bincount(place, self.weights * self.y)
+        flagged = np.bincount(place, self.weights).cumsum()
+        flagged[flagged == 0] = 1  # the highest risks may all be those of censored people
         precision = cases.cumsum() / flagged
         value = cases @ precision / cases.sum()
         # A person counts in the precision at their own cut-off and at every lower one.
         as_case, as_anyone = (np.cumsum(part[::-1])[::-1] for part in (cases / flagged, cases * precision / flagged))
-        return Estimate(value, (self.y * (precision + as_case - value)[place] - as_anyone[place]) / cases.sum())
+        influence = self.y * (precision + as_case - value)[place] - as_anyone[place]
+        return Estimate(value, self.weights * influence / cases.sum())
 
     def _weighted_f1(self, risk: np.ndarray) -> Estimate:
         value = 0.0
@@ -84,39 +93,39 @@ class Scorer:
         for side in (0, 1):
             member = (self.y == side).astype(float)
             called = ((risk > 0.5) == side).astype(float)
-            total = member.sum() + called.sum()
-            f1 = 2 * (member @ called) / total
-            value += member.mean() * f1
-            influence += member.mean() * (2 * member * called - f1 * (member + called)) / total
-            influence += f1 * _mean(member).influence
+            share = self._mean(member)
+            total = self.weights @ (member + called)
+            f1 = 2 * (self.weights @ (member * called)) / total
+            value += share.value * f1
+            influence += share.value * self.weights * (2 * member * called - f1 * (member + called)) / total
+            influence += f1 * share.influence
         return Estimate(value, influence)
 
     def _net_benefit(self, risk: np.ndarray) -> Estimate:
         assert self.threshold is not None
         harm = self.threshold / (1 - self.threshold)
-        return _mean((risk >= self.threshold) * (self.y - harm * (1 - self.y)))
+        return self._mean((risk >= self.threshold) * (self.y - harm * (1 - self.y)))
 
     def _intercept(self, risk: np.ndarray) -> Estimate:
-        value = metrics.calibration_line(self.y, risk).intercept
+        value = metrics.calibration_line(self.y, risk, self.weights).intercept
         fitted = expit(value + log_odds(risk))
-        return Estimate(value, (self.y - fitted) / (fitted @ (1 - fitted)))
+        return Estimate(value, self.weights * (self.y - fitted) / (self.weights @ (fitted * (1 - fitted))))
 
     def _slope(self, risk: np.ndarray) -> Estimate:
-        value = metrics.calibration_line(self.y, risk).slope
+        value = metrics.calibration_line(self.y, risk, self.weights).slope
         if np.isnan(value):
             return Estimate(value, np.full(len(risk), np.nan))
         odds = log_odds(risk) - log_odds(risk).mean()
-        intercept = fit_logistic(np.ones((len(risk), 1)), self.y.astype(float), offset=value * odds).coef[0]
+        intercept = fit_logistic(np.ones((len(risk), 1)), self.weights * self.y, self.weights, value * odds).coef[0]
         fitted = expit(intercept + value * odds)
-        weights = fitted * (1 - fitted)
-        odds -= np.average(odds, weights=weights)
-        return Estimate(value, odds * (self.y - fitted) / (weights @ odds**2))
+        information = self.weights * fitted * (1 - fitted)
+        odds -= np.average(odds, weights=information)
+        return Estimate(value, self.weights * odds * (self.y - fitted) / (information @ odds**2))
 
-
-def _mean(values: np.ndarray, among: np.ndarray | None = None) -> Estimate:
-    chosen = np.ones(len(values), dtype=bool) if among is None else among
-    value = float(values[chosen].mean())
-    return Estimate(value, chosen * (values - value) / chosen.sum() * _unbiased(int(chosen.sum())))
+    def _mean(self, values: np.ndarray, among: np.ndarray | bool = True) -> Estimate:
+        weights = self.weights * among
+        value = float(weights @ values / weights.sum())
+        return Estimate(value, weights * (values - value) / weights.sum() * _unbiased(int(np.count_nonzero(weights))))
 
 
 def _unbiased(count: int) -> float:

@@ -14,6 +14,7 @@ from fracturebook.evaluation.answers import USEFUL_GAIN, answer, detectable_gain
 from fracturebook.evaluation.measures import Estimate, Scorer
 from fracturebook.evaluation.prediction import BASE_RATE
 from fracturebook.numerics.folds import Split, group_codes
+from fracturebook.numerics.follow_up import FollowUp
 
 STANDARD_MEASURES = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
 CALIBRATION = ("Calibration slope", "Calibration intercept")
@@ -44,6 +45,7 @@ class OutOfFold:
     sets : each row's matched set, if there are any
     failures : why a model has no predictions
     groups : rows that share a label count as one unit in every interval
+    follow_up : for risks by a horizon, where every measure allows for censoring
     """
 
     y: np.ndarray
@@ -53,6 +55,12 @@ class OutOfFold:
     sets: np.ndarray | None = None
     failures: dict[str, str] = field(default_factory=dict)
     groups: np.ndarray | None = None
+    follow_up: FollowUp | None = None
+
+    @property
+    def prevalence(self) -> float:
+        """The share with the outcome, allowing for any censoring."""
+        return self.follow_up.risk if self.follow_up else float(self.y.mean())
 
     @property
     def risks(self) -> pd.DataFrame:
@@ -142,7 +150,7 @@ class OutOfFold:
         return table
 
     def _answer(self, measure: str, gain: Interval) -> str:
-        prevalence = float(self.y.mean())
+        prevalence = self.prevalence
         if measure in CALIBRATION:  # neither more nor less of it is better
             return ""
         if measure == "Brier score":
@@ -155,7 +163,8 @@ class OutOfFold:
             raise unknown_name("model", name, self.predictions)
         estimates = []
         for (_, test), risk in zip(self.folds, self.predictions[name], strict=True):
-            scorer = Scorer(self.y[test], None if self.sets is None else self.sets[test], self.threshold)
+            weights = self.follow_up.weights[test] if self.follow_up else None
+            scorer = Scorer(self.y[test], None if self.sets is None else self.sets[test], self.threshold, weights)
             estimates.append(scorer.estimate(measure, risk))
         return estimates
 
@@ -172,6 +181,8 @@ class OutOfFold:
             for number in numbers:  # a fold of a few large groups shows their influence mainly in its own value
                 value, within = estimates[number]
                 influence[tests[number]] = (within + (value - centre) / len(within)) / len(numbers)
+            if self.follow_up:
+                influence = self.follow_up.with_learned_weights(influence)
             variances.append(np.sum(np.bincount(units, influence) ** 2))
 
         count = units.max() + 1

@@ -15,11 +15,12 @@ from sklearn.utils.parallel import Parallel, delayed
 from fracturebook.metrics import within_set_probabilities
 from fracturebook.metrics.calibration import log_odds
 from fracturebook.metrics.checks import events
-from fracturebook.models import ConditionalLogisticRegression
+from fracturebook.models import CauseSpecificCox, ConditionalLogisticRegression
 from fracturebook.models.base import one_blas_thread
 from fracturebook.models.fitting import fit_for_risk
 from fracturebook.models.grouping import splits_rows
 from fracturebook.numerics.folds import Split, group_codes
+from fracturebook.numerics.follow_up import FollowUp
 
 BASE_RATE = "No predictors"
 
@@ -51,6 +52,7 @@ class Predictor:
     sets: np.ndarray | None
     folds: Sequence[Split]
     seed: int
+    follow_up: FollowUp | None = None
 
     def predict_all(
         self, models: Mapping[str, Any], n_jobs: int, keep_going: bool, progress: Callable[[str], Any] | None
@@ -85,19 +87,31 @@ class Predictor:
 
     def _predict(self, model: Any, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         conditional = _is_conditional(model)
-        kept_together = self._sets_for(model, train) if conditional else self.groups
         # The outcome has been recoded, and risks are for its higher value, so the user's labels no longer apply.
         model = clone(model).set_params(**{name: None for name in model.get_params() if name.endswith("pos_label")})
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", r"k=\d+ is greater than n_features")  # a selector then keeps them all
             warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
-            fitted = fit_for_risk(model, _safe_indexing(self.X, train), self.y[train], kept_together[train], self.seed)
+            fitted = self._fitted(model, train)
             people = _safe_indexing(self.X, test)
             values = fitted.decision_function(people) if conditional else fitted.predict_proba(people)[:, 1]
         values = np.asarray_chkfinite(values, dtype=float)
         if self.sets is None:
             return values
         return within_sets(values if conditional else log_odds(values), self.y[test], self.sets[test])
+
+    def _fitted(self, model: Any, train: np.ndarray) -> Any:
+        if isinstance(_deciding(model), CauseSpecificCox):
+            return model.fit(_safe_indexing(self.X, train), self.follow_up.take(train) if self.follow_up else None)
+        groups = self._sets_for(model, train) if _is_conditional(model) else self.groups
+        weights = None
+        if self.follow_up:
+            weights = self.follow_up.take(train).weights  # from the training rows alone
+            train = train[weights > 0]
+            # A mean of 1, or a penalty would take the people who are left for more evidence than they are.
+            weights = weights[weights > 0] / weights[weights > 0].mean()
+        rows = _safe_indexing(self.X, train)
+        return fit_for_risk(model, rows, self.y[train], groups[train], self.seed, sample_weight=weights)
 
     def _sets_for(self, model: Any, train: np.ndarray) -> np.ndarray:
         """A conditional model takes the matched sets as its groups, and so does any split around it."""
@@ -114,9 +128,11 @@ class Predictor:
 
 
 def _is_conditional(model: Any) -> bool:
-    """Whether the scores come from conditional logistic regression, through any pipelines and searches."""
+    return isinstance(_deciding(model), ConditionalLogisticRegression)
+
+
+def _deciding(model: Any) -> Any:
+    """The estimator that gives the scores, through any pipelines and searches."""
     if isinstance(model, Pipeline):
-        return _is_conditional(model[-1])
-    if hasattr(model, "refit"):
-        return _is_conditional(getattr(model, "estimator", None))
-    return isinstance(model, ConditionalLogisticRegression)
+        return _deciding(model[-1])
+    return _deciding(getattr(model, "estimator", None)) if hasattr(model, "refit") else model

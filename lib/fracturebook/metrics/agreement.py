@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
-from fracturebook.metrics.checks import events, risks
+from fracturebook.metrics.checks import events, risks, row_weights
 
 
 class HosmerLemeshow(NamedTuple):
@@ -21,7 +21,7 @@ class Icc(NamedTuple):
     consistency: float
 
 
-def risk_groups(y: ArrayLike, p: ArrayLike, groups: int = 10) -> pd.DataFrame:
+def risk_groups(y: ArrayLike, p: ArrayLike, groups: int = 10, weights: ArrayLike | None = None) -> pd.DataFrame:
     """`people`, and the `observed` and `expected` share of events, between quantiles of risk. Ties stay together.
 
     Parameters
@@ -32,6 +32,8 @@ def risk_groups(y: ArrayLike, p: ArrayLike, groups: int = 10) -> pd.DataFrame:
         One for each row.
     groups : int
         The number of bins of risk, not labels of rows. Ties can leave fewer.
+    weights : array of numbers, optional
+        How much each row counts, such as `FollowUp.weights`.
 
     Returns
     -------
@@ -50,10 +52,11 @@ def risk_groups(y: ArrayLike, p: ArrayLike, groups: int = 10) -> pd.DataFrame:
     weight = place % 1
     cuts = np.unique(np.where(below == above, below, (1 - weight) * below + weight * above))
     risk_bin = np.searchsorted(cuts[1:-1], risk)
-    people, observed, expected = (np.bincount(risk_bin, weights) for weights in (None, event, risk))
-    used = people > 0
-    shares = {"observed": observed[used] / people[used], "expected": expected[used] / people[used]}
-    return pd.DataFrame({"people": people[used], **shares})
+    counts = row_weights(weights, event)
+    total, observed, expected = (np.bincount(risk_bin, counts * part) for part in (1, event, risk))
+    used = total > 0
+    shares = {"observed": observed[used] / total[used], "expected": expected[used] / total[used]}
+    return pd.DataFrame({"people": np.bincount(risk_bin)[used], **shares})
 
 
 def hosmer_lemeshow(y: ArrayLike, p: ArrayLike, groups: int = 10) -> HosmerLemeshow:

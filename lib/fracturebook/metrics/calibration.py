@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
-from fracturebook.metrics.checks import events, risks
+from fracturebook.metrics.checks import events, risks, row_weights
 from fracturebook.numerics.likelihood import fit_logistic
 
 MOST_CERTAIN = 1e-6  # a tree's risks of exactly 0 and 1 have no log-odds
@@ -49,7 +49,7 @@ def brier_score(y: ArrayLike, risk: ArrayLike) -> float:
     return float(np.mean((risks(risk, len(event)) - event) ** 2))
 
 
-def calibration_line(y: ArrayLike, risk: ArrayLike) -> CalibrationLine:
+def calibration_line(y: ArrayLike, risk: ArrayLike, weights: ArrayLike | None = None) -> CalibrationLine:
     """Logistic recalibration. A slope under 1 means overconfidence; an intercept under 0, risks that are too high.
 
     The intercept is fitted with the slope held at 1. The slope is NaN where it has no finite value: when all risks are
@@ -61,6 +61,8 @@ def calibration_line(y: ArrayLike, risk: ArrayLike) -> CalibrationLine:
         The higher is the event.
     risk : array of numbers from 0 to 1
         One for each row.
+    weights : array of numbers, optional
+        How much each row counts, such as `FollowUp.weights`.
 
     Returns
     -------
@@ -74,16 +76,20 @@ def calibration_line(y: ArrayLike, risk: ArrayLike) -> CalibrationLine:
     event = events(y)
     odds = log_odds(risks(risk, len(event)))
     ones = np.ones((len(event), 1))
-    outcome = event.astype(float)
-    intercept = fit_logistic(ones, outcome, offset=odds, start=np.array([logit(event.mean()) - odds.mean()])).coef[0]
-    overlap = odds[event].min() < odds[~event].max() and odds[~event].min() < odds[event].max()
-    if not overlap:
+    counts = row_weights(weights, event)
+    outcome = counts * event
+    start = np.array([logit(np.average(event, weights=counts)) - odds.mean()])
+    intercept = fit_logistic(ones, outcome, counts, odds, start).coef[0]
+    cases = odds[event & (counts > 0)]
+    others = odds[~event & (counts > 0)]
+    if cases.min() >= others.max() or others.min() >= cases.max():
         return CalibrationLine(np.nan, float(intercept))
-    slope = fit_logistic(np.column_stack([ones, (odds - odds.mean()) / odds.std()]), outcome).coef[1] / odds.std()
+    design = np.column_stack([ones, (odds - odds.mean()) / odds.std()])
+    slope = fit_logistic(design, outcome, counts).coef[1] / odds.std()
     return CalibrationLine(float(slope), float(intercept))
 
 
-def net_benefit(y: ArrayLike, risk: ArrayLike, thresholds: ArrayLike) -> NetBenefit:
+def net_benefit(y: ArrayLike, risk: ArrayLike, thresholds: ArrayLike, weights: ArrayLike | None = None) -> NetBenefit:
     """True positives per person, less false positives weighted by the odds of each threshold.
 
     Parameters
@@ -94,6 +100,8 @@ def net_benefit(y: ArrayLike, risk: ArrayLike, thresholds: ArrayLike) -> NetBene
         One for each row.
     thresholds : float or array
         Each is at least 0 and under 1. People at or above that risk are treated.
+    weights : array of numbers, optional
+        How much each row counts, such as `FollowUp.weights`.
 
     Returns
     -------
@@ -110,9 +118,12 @@ def net_benefit(y: ArrayLike, risk: ArrayLike, thresholds: ArrayLike) -> NetBene
     cuts = np.atleast_1d(np.asarray(thresholds, dtype=float))
     if not ((cuts >= 0) & (cuts < 1)).all():
         raise ValueError("Thresholds must be at least 0 and under 1.")
-    true, false = (len(part) - np.searchsorted(np.sort(part), cuts) for part in (values[event], values[~event]))
+    counts = row_weights(weights, event)
+    order = np.argsort(-values)
+    treated = np.searchsorted(-values[order], -cuts, side="right")
+    true, false = (np.r_[0, np.cumsum((counts * side)[order])] / counts.sum() for side in (event, ~event))
     harm = cuts / (1 - cuts)
-    return NetBenefit((true - harm * false) / len(event), event.mean() - harm * (1 - event.mean()))
+    return NetBenefit(true[treated] - harm * false[treated], true[-1] - harm * false[-1])
 
 
 def prior_correction(risk: ArrayLike, sample_prevalence: float, prevalence: float) -> np.ndarray:

@@ -38,6 +38,17 @@ def risks(risk: ArrayLike, size: int) -> np.ndarray:
     return values
 
 
+def row_weights(weights: ArrayLike | None, event: np.ndarray) -> np.ndarray:
+    if weights is None:
+        return np.ones(len(event))
+    values = np.asarray(weights, dtype=float)
+    if values.shape != event.shape or not (np.isfinite(values) & (values >= 0)).all():
+        raise ValueError(f"Give each of the {len(event)} rows one weight of 0 or more.")
+    if not (values[event].any() and values[~event].any()):
+        raise ValueError("One class has no weight. This measure needs people with and without the event.")
+    return values
+
+
 def normal_quantile(level: float) -> float:
     """How many standard errors either side make an interval of this level."""
     if not 0 < level < 1:

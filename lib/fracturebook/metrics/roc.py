@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from fracturebook.metrics.checks import events, normal_quantile, scores
+from fracturebook.metrics.checks import events, normal_quantile, row_weights, scores
 
 
 class AucInterval(NamedTuple):
@@ -26,7 +26,7 @@ class Youden(NamedTuple):
     specificity: float
 
 
-def auc(y: ArrayLike, score: ArrayLike) -> float:
+def auc(y: ArrayLike, score: ArrayLike, weights: ArrayLike | None = None) -> float:
     """The chance that a person with the event scores above one without it. Ties count a half.
 
     Parameters
@@ -35,6 +35,8 @@ def auc(y: ArrayLike, score: ArrayLike) -> float:
         The higher is the event.
     score : array of numbers
         One for each row. Higher means likelier to have the event.
+    weights : array of numbers, optional
+        How much each row counts, such as `FollowUp.weights`.
 
     Returns
     -------
@@ -47,7 +49,8 @@ def auc(y: ArrayLike, score: ArrayLike) -> float:
     0.75
     """
     event = events(y)
-    return float(placement_values(event, score)[event].mean())
+    counts = row_weights(weights, event)
+    return float(np.average(placement_values(event, score, counts)[event], weights=counts[event]))
 
 
 def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> AucInterval:
@@ -145,16 +148,17 @@ def youden(y: ArrayLike, score: ArrayLike) -> Youden:
     return Youden(threshold, float(found[best] / cases.sum()), float(cleared[best] / controls.sum()))
 
 
-def _tally(event: np.ndarray, score: ArrayLike) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _tally(
+    event: np.ndarray, score: ArrayLike, weights: np.ndarray | float = 1.0
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """The distinct scores, each person's place among them, and the cases and controls at each."""
     levels, place = np.unique(scores(score, len(event)), return_inverse=True)
-    cases = np.bincount(place[event], minlength=len(levels))
-    return levels, place, cases, np.bincount(place) - cases
+    return levels, place, np.bincount(place, weights * event), np.bincount(place, weights * ~event)
 
 
-def placement_values(event: np.ndarray, score: ArrayLike) -> np.ndarray:
+def placement_values(event: np.ndarray, score: ArrayLike, weights: np.ndarray | float = 1.0) -> np.ndarray:
     """For each person, the share of the other class that the score ranks on the right side of them."""
-    _, place, cases, controls = _tally(event, score)
+    _, place, cases, controls = _tally(event, score, weights)
     controls_below = (controls.cumsum() - controls / 2) / controls.sum()
     cases_above = 1 - (cases.cumsum() - cases / 2) / cases.sum()
     placements = cases_above[place]

@@ -3,6 +3,7 @@
 from fracturebook.models.ann import ANNEnsembleClassifier
 from fracturebook.models.clogit import ConditionalLogisticRegression
 from fracturebook.models.clogit_selection import forward_stepwise, univariate_screen
+from fracturebook.models.cox import CauseSpecificCox
 from fracturebook.models.fuzzy import FuzzyRuleClassifier, FuzzyTransformer
 from fracturebook.models.pcvm import PCVMClassifier
 from fracturebook.models.pcvm_original import OriginalPCVMClassifier
@@ -16,6 +17,7 @@ from fracturebook.models.undersampling import OneSidedUndersampler, Undersampled
 __all__ = [
     "TSDPSOSVC",
     "ANNEnsembleClassifier",
+    "CauseSpecificCox",
     "ConditionalLogisticRegression",
     "FuzzyRuleClassifier",
     "FuzzyTransformer",

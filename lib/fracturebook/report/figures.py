@@ -287,13 +287,15 @@ def boundary(model: Any, X: np.ndarray, y: np.ndarray, title: str) -> Figure:
     return figure_of(axes)
 
 
-def roc(y: np.ndarray, risks: pd.DataFrame, title: str = "ROC curve", cuts: bool = False) -> Figure:
+def roc(
+    y: np.ndarray, risks: pd.DataFrame, title: str = "ROC curve", cuts: bool = False, weights: np.ndarray | None = None
+) -> Figure:
     """ROC curves, with each Youden cut-off ringed if `cuts`."""
     from sklearn.metrics import roc_curve  # slow to import, and a build with nothing to execute draws no curve
 
     curves = {}
     for name, risk in risks.items():
-        false, true, _ = roc_curve(y, risk)
+        false, true, _ = roc_curve(y, risk, sample_weight=weights)
         kept = np.unique(np.linspace(0, len(true) - 1, 300).astype(int))  # enough for the eye, and a light page
         curves[name] = pd.Series(true[kept], false[kept])
     figure = lines(curves, title, "1 − specificity", "Sensitivity", guide="diagonal")
@@ -302,19 +304,25 @@ def roc(y: np.ndarray, risks: pd.DataFrame, title: str = "ROC curve", cuts: bool
     return figure
 
 
-def calibration(y: np.ndarray, risks: pd.DataFrame, title: str = "Calibration", groups: int = 10) -> Figure:
+def calibration(
+    y: np.ndarray, risks: pd.DataFrame, title: str = "Calibration", groups: int = 10, weights: np.ndarray | None = None
+) -> Figure:
     """Observed against predicted risk, in groups of about equal size."""
-    curves = {name: risk_groups(y, risk, groups).set_index("expected")["observed"] for name, risk in risks.items()}
+    curves = {
+        name: risk_groups(y, risk, groups, weights).set_index("expected")["observed"] for name, risk in risks.items()
+    }
     return lines(curves, title, "Predicted risk", "Observed share with the outcome", guide="diagonal")
 
 
-def decision_curve(y: np.ndarray, risks: pd.DataFrame, title: str = "Decision curve") -> Figure:
+def decision_curve(
+    y: np.ndarray, risks: pd.DataFrame, title: str = "Decision curve", weights: np.ndarray | None = None
+) -> Figure:
     """Each model's net benefit, beside that of treating everyone and no one."""
-    prevalence = float(np.mean(y))
+    prevalence = float(np.average(y, weights=weights))
     thresholds = np.linspace(0, min(4 * prevalence, 0.9), 61)[1:]
     with panel(title, "Risk threshold for acting", "Net benefit") as axes:
         for (name, risk), style in zip(risks.items(), styles(), strict=False):
-            benefit = net_benefit(y, risk, thresholds)
+            benefit = net_benefit(y, risk, thresholds, weights)
             _curve(axes, pd.Series(np.asarray(benefit.model), thresholds), str(name), markevery=0.15, **style)
         axes.plot(thresholds, benefit.treat_all, label="Treat everyone", linestyle="--", **GUIDE)
         axes.axhline(0, label="Treat no one", **GUIDE)
