@@ -45,3 +45,34 @@ def test_postoperative_codes_become_yes_and_no(install):
         "Lymphocytes": [20, 10],
         "Glucose": [90, 150],
     }
+
+
+@pytest.fixture
+def town(monkeypatch, tmp_path):
+    """Six invented people, in the layout of the Dubbo file, whose lines end in CR alone."""
+    lines = [
+        "id,sex,fracture,duration,age,wt,ht,bmi,Tscores,fnbmd,lsbmd,fall,priorfracture,death",
+        "1,F,1,0,70,60,160,23,-2,0.7,1,0,1,0",
+        "2,F,1,3,71,60,160,23,-2,0.7,1,1,1,1",
+        "3,M,0,4,72,60,160,23,,,1,0,0,1",
+        "4,M,0,6,73,60,160,23,-2,0.7,1,0,0,0",
+        "5,F,1,12,74,60,160,23,-2,0.7,1,0,0,0",
+        "6,M,0,14,75,60,160,23,-2,0.7,1,0,0,0",
+    ]
+    (tmp_path / "fracture.csv").write_bytes("\r".join(lines).encode())
+    monkeypatch.setattr(clinical, "locate", tmp_path.joinpath)
+
+
+def test_in_dubbo_death_competes_only_where_there_was_no_fracture(town):
+    cohort = clinical.dubbo()
+    assert cohort.follow_up.status.tolist() == [1, 1, 2, 0, 1, 0]
+    assert cohort.follow_up.time.tolist() == [0, 3, 4, 6, 12, 14]
+    assert cohort.y.tolist() == [1, 1, 0, 0, 0, 0]
+    assert clinical.dubbo(horizon=13).y.tolist() == [1, 1, 0, 0, 1, 0]
+
+
+def test_dubbo_has_no_predictor_that_may_follow_the_fracture(town):
+    cohort = clinical.dubbo()
+    assert list(cohort.X) == ["Age", "Female", "Weight", "Height", "BMI", "Femoral neck BMD", "Lumbar spine BMD"]
+    assert cohort.X["Female"].tolist() == [1, 1, 0, 0, 1, 0]
+    assert cohort.X["Femoral neck BMD"].isna().tolist() == [False, False, True, False, False, False]

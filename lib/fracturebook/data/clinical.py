@@ -1,11 +1,11 @@
-"""Two hospital studies that come from R packages."""
+"""Clinical studies whose files need some reading: two from hospitals, and one from a town."""
 
+import numpy as np
 import pandas as pd
-import rdata
-from rdata.conversion import dataframe_constructor
 
 from fracturebook.data.cohort import Cohort
 from fracturebook.data.downloads import locate
+from fracturebook.numerics.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 
 # The package does not define its variables, so these are our reading of the usual clinical abbreviations.
 VETERANS_COLUMNS = {
@@ -37,6 +37,16 @@ VETERANS_COLUMNS = {
 }
 # Single years leave one person in eight with nobody to be compared with. Wider bands leave few sets to put in folds.
 AGE_BAND_YEARS = 2
+# The file's T-score is left out: it all but repeats the neck's density.
+DUBBO_COLUMNS = {
+    "age": "Age",
+    "sex": "Female",
+    "wt": "Weight",
+    "ht": "Height",
+    "bmi": "BMI",
+    "fnbmd": "Femoral neck BMD",
+    "lsbmd": "Lumbar spine BMD",
+}
 
 
 def veterans() -> Cohort:
@@ -80,7 +90,40 @@ def postoperative_infection() -> Cohort:
     return Cohort("Postoperative infection", X, table["inf"].to_numpy(dtype=int), notes=notes)
 
 
+def dubbo(horizon: float = 10) -> Cohort:
+    """Older people of Dubbo, Australia, followed until a fracture, death or the end of the study.
+
+    Parameters
+    ----------
+    horizon : float
+        The outcome is a fracture within this many years. The longest follow-up is over 15.
+
+    Returns
+    -------
+    Cohort
+        With its `follow_up`, in which death before any fracture is the competing event.
+    """
+    table = pd.read_csv(locate("fracture.csv"))
+    # `duration` ends at the fracture if there was one, and `death` may come years after it.
+    status = np.select([table["fracture"] == 1, table["death"] == 1], [EVENT, COMPETING], default=CENSORED)
+    follow_up = FollowUp(table["duration"].to_numpy(dtype=float), status, horizon)
+    table["sex"] = table["sex"].map({"F": 1, "M": 0})
+    X = table[list(DUBBO_COLUMNS)].rename(columns=DUBBO_COLUMNS).astype(float)
+    notes = [
+        "The outcome is a low-trauma fracture at any site, after the measurements. Nobody was sampled on it.",
+        "Time is in years, and 0 is the first day. Death competes only where there was no fracture.",
+        "We leave out the file's prior fractures, which seem to count fractures during follow-up.",
+        "We leave out falls too, because the file does not say when they were recorded.",
+        "Another file of the same people differs on the time of 239 fractures. We cannot tell which is right.",
+        f"We keep the {X['Femoral neck BMD'].isna().sum()} people who have no hip scan.",
+    ]
+    return Cohort(f"Dubbo, {horizon:g}-year fracture", X, follow_up.y, follow_up=follow_up, notes=notes)
+
+
 def _read(name: str) -> pd.DataFrame:
+    import rdata  # slow to import
+    from rdata.conversion import dataframe_constructor
+
     # Unless it is told that a tibble is a data frame, rdata warns.
     table = rdata.read_rda(
         locate(f"{name}.rda"),
