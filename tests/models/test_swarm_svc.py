@@ -24,7 +24,16 @@ def test_it_matches_a_grid_and_is_calibrated():
 def test_shared_distances_give_scikit_learns_score():
     folds, distances = make_folds(Y[:200]), ((X[:200, None] - X[:200]) ** 2).sum(axis=2)
     expected = cross_val_score(SVC(C=10, gamma=0.1), X[:200], Y[:200], cv=folds, scoring="roc_auc").mean()
-    assert swarm_svc._score(SVC(C=10, gamma=0.1), distances, Y[:200], folds) == pytest.approx(expected)
+    assert swarm_svc._score(SVC(C=10, gamma=0.1), distances, Y[:200], None, folds) == pytest.approx(expected)
+
+
+def test_the_objective_weighs_both_the_fits_and_the_auc():
+    weights = np.random.default_rng(0).uniform(0.2, 3, 200)
+    folds = make_folds(Y[:200])
+    distances = ((X[:200, None] - X[:200]) ** 2).sum(axis=2)
+    search = GridSearchCV(SVC(C=10, gamma=0.1), {}, cv=folds, scoring="roc_auc")
+    expected = search.fit(X[:200], Y[:200], sample_weight=weights).best_score_
+    assert swarm_svc._score(SVC(C=10, gamma=0.1), distances, Y[:200], weights, folds) == pytest.approx(expected)
 
 
 def test_the_budget_the_ranges_and_the_seed_hold_whatever_n_jobs_is():

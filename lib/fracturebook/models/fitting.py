@@ -1,9 +1,10 @@
-"""Fit any scikit-learn classifier so that it gives risks, and so that groups reach its inner splits."""
+"""Fit any scikit-learn classifier so that it gives risks, and so that groups and weights reach inside it."""
 
 from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
@@ -11,12 +12,19 @@ from sklearn.utils import _safe_indexing
 
 from fracturebook.models.base import BinaryClassifier
 from fracturebook.models.grouping import fit_grouped, parts
+from fracturebook.models.weighting import check_takes_weights, route_weights, take, weighted_rows
 from fracturebook.numerics.folds import group_codes, inner_folds
 from fracturebook.numerics.likelihood import platt
 
 
 def fit_for_risk(
-    estimator: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int, calibrate: bool = True
+    estimator: BaseEstimator,
+    X: Any,
+    y: np.ndarray,
+    groups: np.ndarray | None,
+    seed: int,
+    calibrate: bool = True,
+    sample_weight: ArrayLike | None = None,
 ) -> Any:
     """Fit a copy of a classifier, keeping groups whole in every split inside it, or refuse if that cannot be done.
 
@@ -32,6 +40,9 @@ def fit_for_risk(
         For each estimator and splitter that has no seed of its own.
     calibrate : bool
         Give an estimator that has no `predict_proba` a sigmoid, fitted to its out-of-fold scores.
+    sample_weight : array of shape (rows,), optional
+        For every classifier inside, the scores of a search, and the sigmoid. A classifier that takes none is refused.
+        A row of weight 0 is left out; otherwise the earlier steps of a pipeline are fitted unweighted.
 
     Returns
     -------
@@ -39,7 +50,14 @@ def fit_for_risk(
         The fitted copy.
     """
     codes = None if groups is None else group_codes(groups, len(y))
-    return _fit(seeded(estimator, seed), X, y, codes, seed, calibrate)
+    weights = None
+    if sample_weight is not None:
+        check_takes_weights(estimator)
+        kept, weights = weighted_rows(X, y, sample_weight)
+        X = take(X, kept)
+        y = take(y, kept)
+        codes = take(codes, kept)
+    return _fit(seeded(estimator, seed), X, y, codes, weights, seed, calibrate)
 
 
 def seeded(original: Any, seed: int) -> Any:
@@ -67,19 +85,23 @@ def labels_for(estimator: BaseEstimator, classes: np.ndarray, outcome: np.ndarra
     return classes[outcome] if reads_labels else outcome
 
 
-def _fit(model: Any, X: Any, y: np.ndarray, groups: np.ndarray | None, seed: int, calibrate: bool) -> Any:
+def _fit(
+    model: Any, X: Any, y: np.ndarray, groups: np.ndarray | None, weights: np.ndarray | None, seed: int, calibrate: bool
+) -> Any:
     if isinstance(model, Pipeline) and not any(hasattr(step, "fit_resample") for _, step in model.steps):
         for _, step in model.steps[:-1]:
             if step not in (None, "passthrough"):
                 X = fit_grouped(step, "fit_transform", X, y, groups, seed)
-        last = _fit(model[-1], X, y, groups, seed, calibrate)
+        last = _fit(model[-1], X, y, groups, weights, seed, calibrate)
         return Pipeline([*model.steps[:-1], (model.steps[-1][0], last)])
     if calibrate and not hasattr(model, "predict_proba"):
         if "refit" in model.get_params():  # a search: calibrate its winner, not a new search for each inner fold
-            search = _fit(model.set_params(refit=False), X, y, groups, seed, calibrate=False)
+            search = _fit(model.set_params(refit=False), X, y, groups, weights, seed, calibrate=False)
             model = clone(search.estimator).set_params(**search.best_params_)
         model = SigmoidCalibrated(model, seed)
-    return fit_grouped(model, "fit", X, y, groups, seed)
+    if weights is None:
+        return fit_grouped(model, "fit", X, y, groups, seed)
+    return fit_grouped(model, "fit", X, y, groups, seed, routed=route_weights(model), sample_weight=weights)
 
 
 def score_scale(score: Callable[[Any], np.ndarray], X: Any, train: np.ndarray) -> tuple[float, float]:
@@ -99,18 +121,22 @@ class SigmoidCalibrated(BinaryClassifier):
         self.estimator = estimator
         self.random_state = random_state
 
-    def fit(self, X: Any, y: np.ndarray, groups: np.ndarray | None = None) -> Self:
+    def fit(
+        self, X: Any, y: np.ndarray, groups: np.ndarray | None = None, sample_weight: np.ndarray | None = None
+    ) -> Self:
         outcome = self._encode(y)
         codes = group_codes(groups, len(y))
         scores = np.empty(len(outcome))
         self.folds_ = inner_folds(outcome, codes, 3, random_state=self.random_state)
         for train, test in [*self.folds_, (np.arange(len(outcome)), None)]:  # the last fit, on all rows, is kept
             rows = _safe_indexing(X, train), outcome[train], codes[train]
-            self.estimator_ = fit_for_risk(self.estimator, *rows, self.random_state, calibrate=False)
+            self.estimator_ = fit_for_risk(
+                self.estimator, *rows, self.random_state, calibrate=False, sample_weight=take(sample_weight, train)
+            )
             self.scale_ = score_scale(self.estimator_.decision_function, X, train)
             if test is not None:
                 scores[test] = self._score(_safe_indexing(X, test))
-        self.link_ = platt(scores, outcome)
+        self.link_ = platt(scores, outcome, sample_weight)
         return self
 
     def _score(self, X: Any) -> np.ndarray:

@@ -48,8 +48,13 @@ class WholeGroups(BaseCrossValidator):
         return len(list(self.split(X, y, groups)))
 
 
-def fit_grouped(model: Any, method: str, X: Any, y: Any, groups: np.ndarray | None, seed: int) -> Any:
-    """Call a fitting method of `model` so that no split inside divides a group. It changes `cv` settings."""
+def fit_grouped(
+    model: Any, method: str, X: Any, y: Any, groups: np.ndarray | None, seed: int, routed: bool = False, **more: Any
+) -> Any:
+    """Call a fitting method of `model` so that no split inside divides a group. It changes `cv` settings.
+
+    The method is also given `more`, by scikit-learn's routing if `routed`.
+    """
     if method == "fit_transform" and not hasattr(model, method):
         return fit_grouped(model, "fit", X, y, groups, seed).transform(X)
     params = {}
@@ -60,8 +65,8 @@ def fit_grouped(model: Any, method: str, X: Any, y: Any, groups: np.ndarray | No
             model.set_params(cv=list(WholeGroups(model.cv, seed).split(X, y, groups)))
         if _prepare_parts(model, len(groups), seed):
             params["groups"] = groups
-    with config_context(enable_metadata_routing=bool(params)):
-        return getattr(model, method)(X, y, **params)
+    with config_context(enable_metadata_routing=routed or bool(params)):
+        return getattr(model, method)(X, y, **params, **more)
 
 
 def parts(value: Any) -> list[Any]:

@@ -1,13 +1,13 @@
 """The few settings that each general-purpose model may choose from. They are the same for every cohort."""
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
+from fracturebook.models.forest import LevelledForest
 from fracturebook.models.splines import SplineTerms
 from fracturebook.models.tuning import TunedClassifier
 
@@ -30,9 +30,9 @@ def tuned_booster(trees: int, seed: int) -> TunedClassifier:
 def tuned_forest(trees: int, seed: int) -> TunedClassifier:
     """Small or large leaves, and few or many columns to a split. Half the rows pay for the extra columns."""
 
-    def forests(count: int) -> list[RandomForestClassifier]:
+    def forests(count: int) -> list[LevelledForest]:
         return [
-            RandomForestClassifier(count, min_samples_leaf=leaf, max_features=columns, max_samples=rows)
+            LevelledForest(count, min_samples_leaf=leaf, max_features=columns, max_samples=rows)
             for leaf in (5, 20)
             for columns, rows in (("sqrt", None), (1 / 3, 0.5))
         ]

@@ -1,7 +1,7 @@
 """The super learner: a weighted mean of candidate models, with weights learned out of fold."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,17 +12,20 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import FitFailedWarning
 from sklearn.utils import Bunch, _safe_indexing, check_random_state
 from sklearn.utils.parallel import Parallel, delayed
-from sklearn.utils.validation import check_consistent_length, check_is_fitted
+from sklearn.utils.validation import check_is_fitted
 
 from fracturebook.models.base import BinaryClassifier, checked_columns
 from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
 from fracturebook.models.grouping import WholeGroups
-from fracturebook.numerics.folds import group_codes
+from fracturebook.models.weighting import check_takes_weights, take, weighted_rows
+from fracturebook.numerics.folds import Split, group_codes
 
 
-def convex_weights(predictions: ArrayLike, y: ArrayLike) -> np.ndarray:
+def convex_weights(predictions: ArrayLike, y: ArrayLike, sample_weight: np.ndarray | None = None) -> np.ndarray:
     """Non-negative least squares, scaled to sum to 1, as R's SuperLearner does. All zero if nothing helps."""
-    weights = nnls(np.asarray(predictions, dtype=float), np.asarray(y, dtype=float))[0]
+    outcome = np.asarray(y, dtype=float)
+    root = np.ones(len(outcome)) if sample_weight is None else np.sqrt(sample_weight)
+    weights = nnls(np.asarray(predictions, dtype=float) * root[:, None], outcome * root)[0]
     return weights / weights.sum() if weights.any() else weights
 
 
@@ -45,7 +48,7 @@ class SuperLearner(BinaryClassifier):
     Attributes
     ----------
     weights_, cv_risk_ : each candidate's weight and out-of-fold Brier score, in the order of `estimators`
-    cv_predictions_ : the out-of-fold risks, a column for each candidate
+    cv_predictions_ : the out-of-fold risks, a column for each candidate and a row for each row that has any weight
     named_estimators_ : the candidates, refitted on all rows
     best_name_, best_estimator_ : the single candidate with the lowest `cv_risk_`
 
@@ -92,7 +95,9 @@ class SuperLearner(BinaryClassifier):
             self.estimators = [(name, params.pop(name, model)) for name, model in self.estimators]
         return super().set_params(**params)
 
-    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Fit each candidate in every fold and on all rows, then learn the weights.
 
         Parameters
@@ -103,6 +108,9 @@ class SuperLearner(BinaryClassifier):
             The outcome, with two labels.
         groups : array of labels, optional
             Rows that share one stay together in every inner split.
+        sample_weight : array of shape (rows,), optional
+            For every candidate, the Brier scores and the least squares. A row of weight 0 is left out. A candidate
+            that takes no `sample_weight` is refused.
 
         Returns
         -------
@@ -116,14 +124,19 @@ class SuperLearner(BinaryClassifier):
             raise ValueError(f"A candidate's name must not hold '__' or be that of a setting. Rename {clashes[0]!r}.")
         X = checked_columns(self, X, fitting=True)
         outcome = self._encode(y)
-        check_consistent_length(X, outcome)
-        codes = group_codes(groups, len(outcome))
+        kept, row_weights = weighted_rows(X, outcome, sample_weight)
+        if row_weights is not None:
+            for model in candidates:
+                check_takes_weights(model)
+        codes = group_codes(groups, len(outcome))[kept]
+        X = take(X, kept)
+        outcome = outcome[kept]
         seed = check_random_state(self.random_state).randint(2**31 - 1)
-        folds = self._folds(X, outcome, codes, seed)
+        folds = self._folds(X, outcome, codes, kept, seed)
 
         everyone = np.arange(len(outcome)), None
         tasks = [
-            delayed(_attempt)(model, X, labels_for(model, self.classes_, outcome), codes, *fold, seed)
+            delayed(_attempt)(model, X, labels_for(model, self.classes_, outcome), codes, row_weights, *fold, seed)
             for model in candidates
             for fold in [*folds, everyone]
         ]
@@ -144,14 +157,15 @@ class SuperLearner(BinaryClassifier):
         for name, error in failures.items():
             warnings.warn(f"Candidate {name!r} failed and has no weight: {error}", FitFailedWarning, stacklevel=2)
 
-        self.cv_risk_ = np.mean((self.cv_predictions_ - outcome[:, None]) ** 2, axis=0)
+        self.cv_risk_ = np.average((self.cv_predictions_ - outcome[:, None]) ** 2, axis=0, weights=row_weights)
         self.best_name_ = names[np.nanargmin(self.cv_risk_)]
         self.best_estimator_ = self.named_estimators_[self.best_name_]
-        self.weights_ = convex_weights(np.nan_to_num(self.cv_predictions_), outcome)
+        self.weights_ = convex_weights(np.nan_to_num(self.cv_predictions_), outcome, row_weights)
         if not self.weights_.any():
             warnings.warn(f"Every weight is zero, so {self.best_name_!r} is used alone.", stacklevel=2)
             self.weights_[names.index(self.best_name_)] = 1
-        self._ensemble_risk = np.mean((np.nan_to_num(self.cv_predictions_) @ self.weights_ - outcome) ** 2)
+        errors = np.nan_to_num(self.cv_predictions_) @ self.weights_ - outcome
+        self._ensemble_risk = np.average(errors**2, weights=row_weights)
         return self
 
     def summary(self) -> pd.DataFrame:
@@ -175,19 +189,32 @@ class SuperLearner(BinaryClassifier):
         except (TypeError, ValueError):
             return {}
 
-    def _folds(self, X: Any, outcome: np.ndarray, codes: np.ndarray, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        folds = list(WholeGroups(seeded(self.cv, seed), seed).split(X, outcome, codes))
+    def _folds(self, X: Any, outcome: np.ndarray, codes: np.ndarray, kept: np.ndarray, seed: int) -> list[Split]:
+        cv = seeded(self.cv, seed)
+        if isinstance(cv, Iterable) and not isinstance(cv, str):  # its positions count the rows of weight 0 too
+            splits = [[np.flatnonzero(np.isin(kept, side)) for side in split] for split in cv]
+            cv = [(train, test) for train, test in splits if len(test)]
+        folds = list(WholeGroups(cv, seed).split(X, outcome, codes))
         if not np.array_equal(np.sort(np.concatenate([test for _, test in folds])), np.arange(len(outcome))):
             raise ValueError("cv must put each row in exactly one test fold. Give it a number of folds.")
         return folds
 
 
 def _attempt(
-    model: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray, train: np.ndarray, test: Any, seed: int
+    model: BaseEstimator,
+    X: Any,
+    y: np.ndarray,
+    groups: np.ndarray,
+    weights: np.ndarray | None,
+    train: np.ndarray,
+    test: Any,
+    seed: int,
 ) -> Any:
     """The risks of the test rows, or the fitted model if there are none, or the exception."""
     try:
-        fitted = fit_for_risk(model, _safe_indexing(X, train), y[train], groups[train], seed)
+        fitted = fit_for_risk(
+            model, _safe_indexing(X, train), y[train], groups[train], seed, sample_weight=take(weights, train)
+        )
         if test is None:
             return fitted
         return np.asarray_chkfinite(fitted.predict_proba(_safe_indexing(X, test))[:, 1])

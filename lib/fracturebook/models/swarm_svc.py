@@ -19,6 +19,7 @@ from fracturebook.metrics import auc
 from fracturebook.models.base import BinaryClassifier, check_counts, one_blas_thread
 from fracturebook.models.fitting import score_scale
 from fracturebook.models.swarm import tsdpso
+from fracturebook.models.weighting import take, weighted_rows
 from fracturebook.numerics.folds import Split, group_codes, inner_folds, stratified_sample
 from fracturebook.numerics.likelihood import platt
 
@@ -128,7 +129,9 @@ class TSDPSOSVC(BinaryClassifier):
         }
         return cls(**paper | settings)
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Search, calibrate and refit.
 
         Parameters
@@ -139,6 +142,8 @@ class TSDPSOSVC(BinaryClassifier):
             The outcome, with two labels.
         groups : array of labels, optional
             Rows that share one stay together in every inner split.
+        sample_weight : array of shape (rows,), optional
+            For every fit, the AUC and the sigmoid. A row of weight 0 is left out.
 
         Returns
         -------
@@ -150,25 +155,30 @@ class TSDPSOSVC(BinaryClassifier):
         values, labels = validate_data(self, X, y, dtype=np.float64)
         outcome = self._encode(labels)
         generator = check_random_state(self.random_state)
-        codes = group_codes(groups, len(outcome))
+        kept, weights = weighted_rows(values, outcome, sample_weight)
+        codes = group_codes(groups, len(outcome))[kept]
+        values = take(values, kept)
+        outcome = outcome[kept]
         rows = stratified_sample(outcome, self.search_rows or len(outcome), generator)
         bounds = self._bounds(values)
         with one_blas_thread(), Parallel(self.n_jobs, require="sharedmem") as threads:
             folds = inner_folds(outcome[rows], codes[rows], self.cv, random_state=generator)
+            self._search_weights = take(weights, rows)
             scored = self._search(values[rows], outcome[rows], folds, bounds, generator, threads)
             folds = inner_folds(outcome, codes, 3, random_state=generator)
 
             @cache
             def held_out(point: Point) -> list[np.ndarray]:
-                return threads(delayed(_held_out)(self._svm(point), values, outcome, fold) for fold in folds)
+                return threads(delayed(_held_out)(self._svm(point), values, outcome, weights, fold) for fold in folds)
 
             best = max(scored, key=scored.__getitem__)
             if len(rows) < len(outcome):
-                best = self._refine(best, lambda point: _mean_auc(outcome, folds, held_out(point)), bounds)
-            self.link_ = platt(np.concatenate(held_out(best)), outcome[np.concatenate([test for _, test in folds])])
+                best = self._refine(best, lambda point: _mean_auc(outcome, weights, folds, held_out(point)), bounds)
+            tested = np.concatenate([test for _, test in folds])
+            self.link_ = platt(np.concatenate(held_out(best)), outcome[tested], take(weights, tested))
         self.best_params_ = _settings(best)
-        self.best_score_ = _mean_auc(outcome, folds, held_out(best))
-        self.best_estimator_ = self._svm(best).fit(values, outcome)
+        self.best_score_ = _mean_auc(outcome, weights, folds, held_out(best))
+        self.best_estimator_ = self._svm(best).fit(values, outcome, weights)
         self.scale_ = score_scale(partial(_margins, self.best_estimator_), values, np.arange(len(values)))
         self.cv_results_ = pd.DataFrame([_settings(point) | {"auc": area} for point, area in scored.items()])
         return self
@@ -208,9 +218,10 @@ class TSDPSOSVC(BinaryClassifier):
             points = [tuple(position) for position in positions.tolist()]
             new = [point for point in dict.fromkeys(points) if point not in scored]
             new = [point for count, point in enumerate(new) if len(scored) + count < budget]
-            scored.update(
-                zip(new, threads(delayed(_score)(self._svm(point), distances, y, folds) for point in new), strict=True)
+            areas = threads(
+                delayed(_score)(self._svm(point), distances, y, self._search_weights, folds) for point in new
             )
+            scored.update(zip(new, areas, strict=True))
             return [-scored.get(point, np.nan) for point in points]
 
         stopping: dict[str, Any] = {
@@ -239,24 +250,25 @@ def _settings(point: Point) -> dict[str, float]:
     return {"C": 10 ** point[0], "gamma": 10 ** point[1]}
 
 
-def _mean_auc(y: np.ndarray, folds: list[Split], scores: Sequence[np.ndarray]) -> float:
-    return float(np.mean([auc(y[test], score) for (_, test), score in zip(folds, scores, strict=True)]))
+def _mean_auc(y: np.ndarray, weights: np.ndarray | None, folds: list[Split], scores: Sequence[np.ndarray]) -> float:
+    areas = [auc(y[test], score, take(weights, test)) for (_, test), score in zip(folds, scores, strict=True)]
+    return float(np.mean(areas))
 
 
-def _score(model: SVC, distances: np.ndarray, y: np.ndarray, folds: list[Split]) -> float:
+def _score(model: SVC, distances: np.ndarray, y: np.ndarray, weights: np.ndarray | None, folds: list[Split]) -> float:
     kernel = np.exp(-model.gamma * distances)
     scores = []
     model.kernel = "precomputed"
     with config_context(assume_finite=True, skip_parameter_validation=True):
         for train, test in folds:
-            model.fit(kernel[train].take(train, axis=1), y[train])
+            model.fit(kernel[train].take(train, axis=1), y[train], take(weights, train))
             scores.append(model.dual_coef_[0] @ kernel[train[model.support_]].take(test, axis=1))
-    return _mean_auc(y, folds, scores)
+    return _mean_auc(y, weights, folds, scores)
 
 
-def _held_out(model: SVC, values: np.ndarray, y: np.ndarray, fold: Split) -> np.ndarray:
+def _held_out(model: SVC, values: np.ndarray, y: np.ndarray, weights: np.ndarray | None, fold: Split) -> np.ndarray:
     train, test = fold
-    margins = partial(_margins, model.fit(values[train], y[train]))
+    margins = partial(_margins, model.fit(values[train], y[train], take(weights, train)))
     centre, spread = score_scale(margins, values, train)
     return (margins(values[test]) - centre) / spread
 

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing
-from sklearn.utils.validation import check_consistent_length, check_is_fitted
+from sklearn.utils.validation import check_is_fitted
 
 from fracturebook.models.base import BinaryClassifier, checked_columns
 from fracturebook.models.fitting import fit_for_risk
+from fracturebook.models.weighting import take, weighted_rows
 from fracturebook.numerics.folds import balanced_sample, group_codes, inner_folds
 from fracturebook.numerics.likelihood import platt
 
@@ -20,6 +21,8 @@ INNER_FOLDS = 3
 
 class TunedClassifier(BinaryClassifier):
     """Fit the candidate that has the lowest Brier score on three inner folds.
+
+    A `sample_weight` given to `fit` weighs every fit and the Brier score. A row of weight 0 is left out.
 
     Parameters
     ----------
@@ -51,35 +54,49 @@ class TunedClassifier(BinaryClassifier):
         self.search_rows = search_rows
         self.random_state = random_state
 
-    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         X = checked_columns(self, X, fitting=True)
         outcome = self._encode(y)
-        check_consistent_length(X, outcome)
-        codes = group_codes(groups, len(outcome))
+        kept, weights = weighted_rows(X, outcome, sample_weight)
+        codes = group_codes(groups, len(outcome))[kept]
+        X = take(X, kept)
+        outcome = outcome[kept]
         rows = np.sort(balanced_sample(outcome, self.search_rows, np.random.RandomState(self.random_state)))
         folds = inner_folds(outcome[rows], codes[rows], INNER_FOLDS, random_state=self.random_state)
         losses = [
-            [self._loss(draft, X, outcome, codes, rows[train], rows[test]) for train, test in folds]
+            [self._loss(draft, X, outcome, codes, weights, rows[train], rows[test]) for train, test in folds]
             for draft in self.drafts or self.candidates
         ]
         self.cv_risk_ = np.mean(losses, axis=1)
         self.best_index_ = int(np.argmin(self.cv_risk_))
-        self.best_estimator_ = fit_for_risk(self.candidates[self.best_index_], X, outcome, codes, self.random_state)
+        winner = self.candidates[self.best_index_]
+        self.best_estimator_ = fit_for_risk(winner, X, outcome, codes, self.random_state, sample_weight=weights)
         return self
 
     def _loss(
-        self, model: BaseEstimator, X: Any, y: np.ndarray, groups: np.ndarray, train: np.ndarray, test: np.ndarray
+        self,
+        model: BaseEstimator,
+        X: Any,
+        y: np.ndarray,
+        groups: np.ndarray,
+        weights: np.ndarray | None,
+        train: np.ndarray,
+        test: np.ndarray,
     ) -> float:
         rows = _safe_indexing(X, train)
-        fitted = fit_for_risk(model, rows, y[train], groups[train], self.random_state, calibrate=False)
+        fitted = fit_for_risk(
+            model, rows, y[train], groups[train], self.random_state, calibrate=False, sample_weight=take(weights, train)
+        )
         people = _safe_indexing(X, test)
         if hasattr(fitted, "predict_proba"):
             risk = fitted.predict_proba(people)[:, 1]
         else:  # a sigmoid fitted to the inner test rows flatters each candidate alike, and costs no more fits
             scores = fitted.decision_function(people)
-            intercept, slope = platt(scores, y[test])
+            intercept, slope = platt(scores, y[test], take(weights, test))
             risk = expit(intercept + slope * scores)
-        return float(np.mean((risk - y[test]) ** 2))
+        return float(np.average((risk - y[test]) ** 2, weights=take(weights, test)))
 
     def _risk(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "best_estimator_")

@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import ClassifierTags, Tags, _safe_indexing, check_random_state
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.metrics import prior_correction
 from fracturebook.models.base import BinaryClassifier, checked_columns, distinct_rows, two_classes
 from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
 from fracturebook.models.grouping import fit_grouped
+from fracturebook.models.weighting import take, weighted_rows
 from fracturebook.numerics.folds import balanced_sample, group_codes
 
 
@@ -168,7 +169,9 @@ class UndersampledClassifier(BinaryClassifier):
         self.correct = correct
         self.random_state = random_state
 
-    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Sample the rows, and fit a copy of `estimator` on them.
 
         Parameters
@@ -179,6 +182,9 @@ class UndersampledClassifier(BinaryClassifier):
             The outcome, with two labels.
         groups : array of labels, optional
             Rows that share one stay together in every inner split.
+        sample_weight : array of shape (rows,), optional
+            For `estimator`, and for both prevalences of the correction. A row of weight 0 is left out; the sampler
+            treats the others alike.
 
         Returns
         -------
@@ -186,17 +192,22 @@ class UndersampledClassifier(BinaryClassifier):
         """
         X = checked_columns(self, X, fitting=True)
         outcome = self._encode(y)
-        check_consistent_length(X, outcome)
-        codes = group_codes(groups, len(outcome))
+        kept, weights = weighted_rows(X, outcome, sample_weight)
+        codes = group_codes(groups, len(outcome))[kept]
+        X = take(X, kept)
+        outcome = outcome[kept]
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         sampler = seeded(self.sampler or OneSidedUndersampler(random_state=self.random_state), seed)
         fit_grouped(sampler, "fit_resample" if hasattr(sampler, "fit_resample") else "fit", X, outcome, codes, seed)
         rows = sampler.sample_indices_
+        sampled = None if weights is None else weights[rows]
         labels = labels_for(self.estimator, self.classes_, outcome)
-        self.estimator_ = fit_for_risk(self.estimator, _safe_indexing(X, rows), labels[rows], codes[rows], seed)
-        self.sample_indices_ = rows
-        self.sample_prevalence_ = outcome[rows].mean()
-        self.prevalence_ = outcome.mean()
+        self.estimator_ = fit_for_risk(
+            self.estimator, _safe_indexing(X, rows), labels[rows], codes[rows], seed, sample_weight=sampled
+        )
+        self.sample_indices_ = kept[rows]
+        self.sample_prevalence_ = np.average(outcome[rows], weights=sampled)
+        self.prevalence_ = np.average(outcome, weights=weights)
         return self
 
     def _risk(self, X: Any) -> np.ndarray:
