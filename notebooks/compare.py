@@ -18,7 +18,7 @@
 # # Does anything beat logistic regression?
 
 # %% tags=["parameters"]
-from fracturebook.parameters import Count, Folds, Names, Seed
+from fracturebook.parameters import Count, Folds, Horizon, Names, Seed
 
 data_file: str = ""  # with none, the notebook shows itself on the Pima women
 outcome: str = ""
@@ -33,6 +33,9 @@ number: Names = []
 missing: Names = []
 columns: str = ""  # an edited columns.csv
 case_control: bool = False
+time: str = ""  # the column of follow-up time
+horizon: Horizon = None  # in its unit
+competing: str = ""
 models: str = ""  # separated by commas; all by default
 validate: str = ""  # a second file
 scheduler: str = ""  # a Dask address
@@ -81,12 +84,15 @@ cohort = load_cohort(
     missing=missing,
     columns=columns,
     case_control=case_control,
+    time=time,
+    horizon=horizon,
+    competing=competing,
 )
 second = load_second(validate, cohort, missing=missing, keep=keep) if validate else None
 report.show(shared.how_it_was_read(cohort))
 
 # %%
-names = choose_models(models, matched=cohort.sets is not None)
+names = choose_models(models, matched=cohort.sets is not None, timed=horizon is not None)
 reference = names[0]
 contenders = build_models(names, seed, trees, evaluations, rows, kernel_rows)
 with cluster(scheduler):
@@ -110,8 +116,6 @@ if out:
 #
 # - **Was each predictor known at the time of prediction?** Anything recorded after the event, or because of it, makes a
 #   model look better than it can be in use. Only blatant cases are caught. Leave such a column out with `--drop`.
-# - **Censoring is not handled.** Everyone counts as having been watched for the same time. If some were lost, or died
-#   first, you need a survival analysis.
 # - This is research software, not a clinical tool.
 #
 # ## The people

@@ -45,6 +45,8 @@ def _parser() -> argparse.ArgumentParser:
         ("--predictors", "a,b", "only these columns are predictors"),
         ("--strata", "COLUMN", "the matched set of each row"),
         ("--group", "COLUMN", "rows that share its value stay in one fold"),
+        ("--time", "COLUMN", "time to the outcome, or else to the end of follow-up; it needs --horizon"),
+        ("--competing", "COLUMN", "marks an event, such as death, after which the outcome cannot happen"),
         ("--models", "a,b", "only these, beside logistic regression"),
         ("--validate", "FILE", "a second cohort, scored by models fitted on the first"),
         ("--scheduler", "ADDRESS", "a Dask scheduler to do the work; it is sent the patient rows"),
@@ -58,6 +60,7 @@ def _parser() -> argparse.ArgumentParser:
         ("--missing", "CODE", "a code for a missing value: -9 in every column, or smoker=-9 in one"),
     ]:
         compare.add_argument(flag, action="append", default=[], metavar=placeholder, help=f"{meaning}; may be repeated")
+    compare.add_argument("--horizon", type=float, metavar="T", help="predict the risk by then, in the unit of --time")
     compare.add_argument("--case-control", action="store_true", help="people were sampled on their outcome")
     compare.add_argument("--repeats", default="2", metavar="N", help="of five-fold cross-validation; default: 2")
     compare.add_argument("--seed", default="0", metavar="N", help="default: 0")

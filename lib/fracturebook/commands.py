@@ -16,6 +16,7 @@ COMPARE_FILES = ["report.html", "compare.ipynb", "columns.csv", "metrics.csv", "
 VALIDATION_FILES = ["validation_metrics.csv", "validation_predictions.csv"]
 CHAPTER_READING = ("strata", "drop", "columns")
 COMPARE_READING = (*CHAPTER_READING, "group", "keep", "predictors", "category", "number", "missing")
+TIMING = ("time", "horizon", "competing", "case_control")
 
 log = logging.getLogger(__name__)
 
@@ -86,9 +87,10 @@ def compare(file: Path, out: Path, **options: Any) -> None:
     from fracturebook.cohort import choose_models, load_cohort, load_second
 
     # Whatever can be refused is refused here, before a kernel starts.
-    choose_models(options["models"], bool(options["strata"]))
+    choose_models(options["models"], bool(options["strata"]), options["horizon"] is not None)
     with _offering_columns(out, "--columns"):
-        cohort = load_cohort(file, **{name: options[name] for name in ("outcome", "positive", *COMPARE_READING)})
+        reading = {name: options[name] for name in ("outcome", "positive", *COMPARE_READING, *TIMING)}
+        cohort = load_cohort(file, **reading)
     if options["validate"]:
         load_second(options["validate"], cohort, missing=options["missing"], keep=options["keep"])
     del cohort

@@ -75,7 +75,26 @@ def beside_r(rows):
         yield from race(f"{what}, {rows:,} rows", ours, {f"R {package}": (peer, 2)}, same())
 
 
+def at_a_horizon(rows):
+    generator = np.random.default_rng(2027)
+    risk = generator.uniform(0.02, 0.6, rows)
+    ends = generator.exponential([np.full(rows, 15), 6 / risk, np.full(rows, 30)])
+    time, status = ends.min(axis=0), ends.argmin(axis=0)
+    call = """Score(list(d$risk), Hist(time, status) ~ 1, d, times = 10, cause = 1, null.model = FALSE)"""
+    table = pd.DataFrame({"time": time, "status": status, "risk": risk})
+    answer = "c(fit$AUC$score$AUC, fit$Brier$score$Brier)"
+    peer = in_r(table, "library(riskRegression); library(prodlim)", call, answer)
+    return race(
+        f"AUC with its interval and Brier score at a horizon, {rows:,} rows",
+        lambda: [metrics.auc_at(time, status, risk, 10).auc, metrics.brier_at(time, status, risk, 10)],
+        {"R riskRegression": (peer, 5)},
+        same(),
+    )
+
+
 def lines():
+    for rows in (3000, 300_000):
+        yield from at_a_horizon(rows)
     for rows in (57_618, 1_000_000):
         yield from delong(rows)
     for rows in (1000, 1_000_000):

@@ -128,3 +128,16 @@ def test_every_model_runs_under_a_cap_and_one_failure_spares_the_rest():
     result = cross_validate(models, X, y, table["pair"], n_splits=2, n_repeats=1, n_jobs=1, keep_going=True)
     assert list(result.failures) == ["xgboost"]
     assert (result.summary(["AUC"])["ours"][1:] > 0.6).all()
+
+
+def test_a_risk_by_a_horizon():
+    table = clinic(0).drop(columns="pair")
+    table["years"] = np.resize([1, 2, 3, 9, 8, 7, 4, 12], 160)
+    table.assign(died=np.arange(160) % 16 == 1).to_csv("clinic.csv", index=False)
+    assert compare("--time", "years", "--horizon", "5", "--competing", "died", "--models", "cox") == 0
+    assert pd.read_csv("out/metrics.csv")["model"].tolist() == ["base_rate", "logistic", "cox"]
+    assert pd.read_csv("out/predictions.csv")["outcome"].isna().sum() == 10
+    report = Path("out/report.html").read_text(encoding="utf-8")
+    # 20 fractures at time 1; then 10 of 130 are lost, so each of the next 40 counts for 13/12.
+    assert f"risk by time 5 is {(20 + 40 * 13 / 12) / 160:.1%}" in report
+    assert "Censored before then: 10." in report and "Numbers at risk" in report

@@ -5,6 +5,7 @@ from fracturebook.errors import InputError, unknown_name
 MODELS = {
     "conditional": "conditional logistic regression, with a light ridge penalty",
     "logistic": "logistic regression, with a light ridge penalty",
+    "cox": "Cox regression on all of follow-up, cause-specific where an event competes, with a light ridge penalty",
     "spline": "logistic regression with restricted cubic splines and indicators of missingness, "
     "with the best of six ridge penalties on three inner folds",
     "stepwise": "logistic regression, chosen forward by AIC from the 50 strongest terms",
@@ -21,7 +22,7 @@ MODELS = {
 }
 
 
-def choose_models(listed: str, matched: bool) -> list[str]:
+def choose_models(listed: str, matched: bool, timed: bool = False) -> list[str]:
     """The comma-separated names, or all that apply. The reference model is always there, and first."""
     names = [name.strip().lower() for name in listed.split(",") if name.strip()]
     for name in names:
@@ -29,4 +30,7 @@ def choose_models(listed: str, matched: bool) -> list[str]:
             raise unknown_name("model", name, MODELS)
     if "conditional" in names and not matched:
         raise InputError("The model 'conditional' needs matched sets. Name their column with --strata.")
-    return list(dict.fromkeys(["conditional" if matched else "logistic", *(names or list(MODELS)[1:])]))
+    if "cox" in names and not timed:
+        raise InputError("The model 'cox' needs follow-up times. Give --time and --horizon.")
+    usual = [name for name in MODELS if name != "conditional" and (timed or name != "cox")]
+    return list(dict.fromkeys(["conditional" if matched else "logistic", *(names or usual)]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from fracturebook.cohort.description import count_terms
@@ -71,13 +72,17 @@ def size_needed(cohort: Cohort, auc: float) -> str:
     """Riley's minimum for a regression on every predictor, beside the size of the cohort."""
     terms = count_terms(cohort)
     people = len(cohort.y) if cohort.sets is not None or cohort.groups is None else len(set(cohort.groups))
+    if cohort.follow_up:  # only those whose outcome at the horizon is known
+        people = round(people * np.mean(~cohort.follow_up.censored))
     if not auc >= 0.55:
         return "With an AUC so near guessing, no realistic number of people would give a reliable regression."
-    needed = required_sample_size(terms, float(cohort.y.mean()), auc=min(auc, 0.99))
+    needed = required_sample_size(terms, cohort.prevalence, auc=min(auc, 0.99))
+    known = " whose outcome is known" if cohort.follow_up else ""
     verdict = "enough" if people >= needed.people else "too few, so expect a model that overfits"
     text = (
         f"A regression with these {terms} terms, this share of cases and an AUC of {auc:.2f} needs **about "
-        f"{needed.people:,} people** by Riley's criteria ({needed.criterion}). You have {people:,}, which is {verdict}."
+        f"{needed.people:,} people** by Riley's criteria ({needed.criterion}). "
+        f"You have {people:,}{known}, which is {verdict}."
     )
     return f"{text} The criteria are for unmatched cohorts, so take this as rough." if cohort.sets is not None else text
 

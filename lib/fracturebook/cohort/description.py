@@ -11,6 +11,7 @@ from fracturebook.data.cohort import Cohort
 from fracturebook.evaluation import prepared
 
 SIDES = ["Without the outcome", "With the outcome"]
+BY_HORIZON = ["Without it, or censored", "With the outcome by the horizon"]
 POOLED = "(rarer values)"
 
 
@@ -55,7 +56,8 @@ def table_one(cohort: Cohort) -> pd.DataFrame:
         for level, *cells in table.loc[key].itertuples():
             lines[f"{name}: {level}" if level else name] = [*cells, missing]
             missing = ""
-    return pd.DataFrame.from_dict(lines, orient="index", columns=[*SIDES, "Missing"])
+    sides = BY_HORIZON if cohort.follow_up else SIDES
+    return pd.DataFrame.from_dict(lines, orient="index", columns=[*sides, "Missing"])
 
 
 def count_terms(cohort: Cohort) -> int:

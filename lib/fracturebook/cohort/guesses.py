@@ -15,6 +15,9 @@ from fracturebook.data.tables import TableFile
 ASKED = "you said so"
 MOST_CATEGORIES = 100
 LABELS_ONLY = ("identifier", "group", "strata")  # a patient may well be number 999
+MEASURED = ("predictor", "outcome", "time", "competing")
+AS_TIME = "For the risk by a horizon, which allows for unequal follow-up, name it with --time and give --horizon."
+AS_DEATH = "With --time and --horizon, name it with --competing: those who die first then count as free of the outcome."
 
 
 @dataclass
@@ -98,11 +101,18 @@ class Guesses:
         if identifiers.is_identifier(values):
             return "identifier", "its name or its values number the rows"
         if values.name in follow_up:
-            return self._leave_out(values, "This looks like follow-up time, which is known only after the outcome.")
+            finding = "This looks like follow-up time, which is known only after the outcome."
+            return self._leave_out(values, finding, AS_TIME)
         if hindsight.names_death(values):
-            return self._leave_out(values, "This looks like death during follow-up, which is not known at the start.")
+            finding = "This looks like death during follow-up, which is not known at the start."
+            if self._has("time") and not self._has("competing") and values.nunique() == 2:
+                otherwise = "With --drop instead, the dead are censored, and risks are those of a world without death."
+                self.doubts.append(Doubt((str(values.name),), finding, (("--competing", str(values.name)),), otherwise))
+                return "competing", finding
+            return self._leave_out(values, finding, AS_DEATH)
         if hindsight.marks_early_exit(values, y, follow_up):
-            return self._leave_out(values, "It is closely tied to when follow-up ended, as if recorded during it.")
+            finding = "It is closely tied to when follow-up ended, as if recorded during it."
+            return self._leave_out(values, finding, f"Is it death? {AS_DEATH}" if values.nunique() == 2 else "")
         wordy = values.name not in self.file.faults and not self._holds_measurements(values)
         if wordy and "type" not in self.stated[str(values.name)]:
             if values.nunique() > max(values.count() / 2, 10):
@@ -113,9 +123,13 @@ class Guesses:
             return "ignored", how
         return "predictor", ""
 
-    def _leave_out(self, values: pd.Series, finding: str) -> tuple[str, str]:
+    def _has(self, role: str) -> bool:
+        suggested = any(flag == f"--{role}" for doubt in self.doubts for flag, _ in doubt.options)
+        return suggested or any(cells.get("role") == role for cells in self.stated.values())
+
+    def _leave_out(self, values: pd.Series, finding: str, use: str = "") -> tuple[str, str]:
         name = str(values.name)
-        otherwise = "If it is a predictor that was known at the start, name it with --keep instead."
+        otherwise = f"{use} If it is a predictor that was known at the start, name it with --keep instead.".strip()
         self.doubts.append(Doubt((name,), finding, (("--drop", name),), otherwise))
         return "ignored", finding
 
@@ -127,7 +141,7 @@ class Guesses:
 
     def _type(self, values: pd.Series, y: np.ndarray, role: str) -> str:
         name = str(values.name)
-        if role == "outcome":
+        if role in ("outcome", "competing"):
             return "category"
         if not self._holds_measurements(values):
             if role == "predictor" and name in self.file.faults:
@@ -145,7 +159,7 @@ class Guesses:
         return "number"
 
     def _doubt_codes(self, lines: list[Column]) -> None:
-        used = [line.name for line in lines if line.role in ("predictor", "outcome")]
+        used = [line.name for line in lines if line.role in MEASURED]
         for code in dict.fromkeys(code for name in used for code in self.suspected[name]):
             holders = tuple(name for name in used if code in self.suspected[name])
             # A code for all columns would also erase, say, an age of 99.

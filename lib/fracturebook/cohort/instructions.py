@@ -10,6 +10,7 @@ from fracturebook.errors import InputError
 
 NOT_A_PREDICTOR = "not a predictor"  # leaves us to tell an identifier from a column that is only ignored
 NO_CODES = "none"
+SINGLE_ROLES = ("outcome", "strata", "time", "competing")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Instructions:
     number: Sequence[str] = ()
     missing: Sequence[str] = ()
     columns: str | Path = ""
+    time: str = ""
+    competing: str = ""
 
     def cells(self, names: Sequence[str]) -> dict[str, dict[str, Any]]:
         """For each of the file's columns, the cells of its line that the user has filled in. Options win."""
@@ -56,13 +59,13 @@ class Instructions:
         """Whether an option takes this role away from the columns that have it in the table."""
         if role in ("predictor", ""):
             return bool(self.predictors)
-        return role in ("outcome", "strata") and bool(getattr(self, role))
+        return role in SINGLE_ROLES and bool(getattr(self, role))
 
     def _roles(self, names: Sequence[str]) -> dict[str, Sequence[str]]:
-        roles: dict[str, Sequence[str]] = {"outcome": [self.outcome], "strata": [self.strata]}
+        roles: dict[str, Sequence[str]] = {role: [getattr(self, role)] for role in SINGLE_ROLES}
         if self.group.casefold() != self.strata.casefold():  # a matched set already stays in one fold
             roles["group"] = [self.group]
-        reserved = {name.casefold() for name in (self.outcome, self.strata, self.group)}
+        reserved = {name.casefold() for name in (self.outcome, self.strata, self.group, self.time, self.competing)}
         roles[NOT_A_PREDICTOR] = [name for name in _listed(self.drop, names) if name.casefold() not in reserved]
         roles["predictor"] = [*_listed(self.keep, names), *_listed(self.predictors, names)]
         return roles

@@ -15,6 +15,7 @@ from fracturebook.cohort.guesses import Guesses
 from fracturebook.cohort.instructions import Instructions
 from fracturebook.cohort.linking import copies, link
 from fracturebook.cohort.outcome import FEWEST_EVENTS, encode_outcome
+from fracturebook.cohort.timing import read_follow_up
 from fracturebook.data.cohort import Cohort
 from fracturebook.data.tables import TableFile, read_columns
 from fracturebook.errors import InputError
@@ -53,6 +54,9 @@ def load_cohort(
     missing: Sequence[str] = (),
     columns: str | Path = "",
     case_control: bool = False,
+    time: str = "",
+    horizon: float | None = None,
+    competing: str = "",
 ) -> UserCohort:
     """Read a file, settle what each column is, and find the rows that belong together.
 
@@ -74,6 +78,9 @@ def load_cohort(
         A columns.csv that says any of the above. The other arguments win over it.
     case_control : bool
         Whether people were sampled on their outcome.
+    time, horizon, competing : str, float and str
+        For the risk by a horizon: the column of time to the outcome or else to the end of follow-up, the horizon in
+        its unit, and the column that marks a competing event such as death.
 
     Returns
     -------
@@ -87,12 +94,15 @@ def load_cohort(
     """
     file = read_columns(path)
     names = list(file.table)
-    said = Instructions(outcome, strata, group, drop, keep, predictors, category, number, missing, columns)
+    said = Instructions(
+        outcome, strata, group, drop, keep, predictors, category, number, missing, columns, time, competing
+    )
     guesses = Guesses(file, said.cells(names), said.codes_everywhere(names))
     outcome = _only("outcome", guesses)
     if not outcome:
         raise InputError(f"Name the outcome column of {Path(path).name}, with --outcome or the parameter `outcome`.")
     strata = _only("strata", guesses)
+    _check_timing(said, horizon, guesses, sampled=bool(strata) or case_control)
     sets = file.table[strata] if strata else None
     rows, y, event, notes = rows_to_analyse(guesses.values(outcome), positive, sets)
     lines = guesses.columns(rows, y)
@@ -100,7 +110,7 @@ def load_cohort(
         dropped = {value for doubt in guesses.doubts for flag, value in doubt.options if flag == "--drop"}
         suggested = [replace(line, role="ignored") if line.name in dropped else line for line in lines]
         raise UnclearColumns(Path(path).name, guesses.doubts, suggested)
-    cohort = assemble(Path(path).name, file, lines, rows, y, notes)
+    cohort = assemble(Path(path).name, file, lines, rows, y, notes, horizon)
     return replace(cohort, event=event, sampled_on_outcome=bool(strata) or case_control)
 
 
@@ -121,6 +131,21 @@ def _only(role: str, guesses: Guesses) -> str:
     if len(names) > 1:
         raise InputError(f"Both {names[0]!r} and {names[1]!r} have the role {role}. Give it to one column.")
     return names[0] if names else ""
+
+
+def _check_timing(said: Instructions, horizon: float | None, guesses: Guesses, sampled: bool) -> None:
+    if horizon is None and not said.time and not said.competing:
+        return
+    _only("competing", guesses)
+    if not _only("time", guesses):
+        raise InputError("A horizon or a competing event needs each person's follow-up time. Name it with --time.")
+    if sampled:
+        raise InputError(
+            "--time cannot go with --strata or --case-control: people who were sampled on their outcome give no risk "
+            "over time. Leave out one or the other."
+        )
+    if horizon is None or not 0 < horizon < np.inf:
+        raise InputError("Give the time by which to predict the outcome, above 0, with --horizon: 10 for ten years.")
 
 
 def rows_to_analyse(
@@ -146,11 +171,24 @@ def rows_to_analyse(
 
 
 def assemble(
-    name: str, file: TableFile, lines: Sequence[Column], rows: pd.Index, y: np.ndarray, notes: list[str]
+    name: str,
+    file: TableFile,
+    lines: Sequence[Column],
+    rows: pd.Index,
+    y: np.ndarray,
+    notes: list[str],
+    horizon: float | None,
 ) -> UserCohort:
     """The cohort that a settled table of columns describes."""
     table = file.table.loc[rows]
     X = _predictors(name, file, lines, table)
+    follow_up = read_follow_up(file, lines, rows, y, horizon) if horizon else None
+    if follow_up:
+        y = follow_up.y
+        if at_once := int(np.sum(follow_up.time == 0)):
+            notes = [*notes, f"Rows with a time of 0, taken as the first day of follow-up: {counted(at_once)}."]
+    elif named(lines, "time"):
+        notes = [*notes, "No horizon was given, so follow-up time is not used."]
     labels = {
         line.name: _complete(contents.without_codes(table[line.name], line.missing_codes), line.role)
         for line in lines
@@ -174,7 +212,9 @@ def assemble(
         )
     strata = named(lines, "strata")
     sets = pd.factorize(table[strata[0]])[0] if strata else None
-    return UserCohort(name, X, y, groups=groups, sets=sets, notes=notes, table=file.table, columns=lines)
+    return UserCohort(
+        name, X, y, groups=groups, sets=sets, notes=notes, follow_up=follow_up, table=file.table, columns=lines
+    )
 
 
 def _predictors(name: str, file: TableFile, lines: Sequence[Column], table: pd.DataFrame) -> pd.DataFrame:

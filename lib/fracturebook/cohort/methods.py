@@ -9,6 +9,7 @@ import xgboost
 from fracturebook.cohort.choices import MODELS
 from fracturebook.data.cohort import Cohort, escape_markdown
 from fracturebook.evaluation.answers import USEFUL_GAIN
+from fracturebook.numerics.follow_up import COMPETING
 
 PACKAGES = ("fracturebook", "scikit-learn", "statsmodels", "numpy", "scipy", "pandas", "tableone")
 
@@ -36,6 +37,14 @@ def methods_paragraph(
         "were encoded as indicators with missing as a level, and all selection, tuning and calibration was done.",
         f"The models were: {'; '.join(f'{name} ({MODELS[name]})' for name in names)}.",
     ]
+    if follow_up := cohort.follow_up:
+        sentences.append(
+            f"The outcome was the event by time {follow_up.horizon:g}"
+            f"{', with a competing event as a non-case' if COMPETING in follow_up.status else ''}. Classifiers were "
+            "trained, and all models judged, with inverse probability of censoring weights from a Kaplan-Meier curve, "
+            "which for training came from the training fold alone. Censoring was assumed to be independent of the "
+            "predictors and the outcome."
+        )
     if {"forest", "xgboost", "superlearner"} & set(names):
         sentences.append(f"Forests and boosting had {trees} trees.")
     if "tsdpso_svm" in names:
@@ -46,6 +55,8 @@ def methods_paragraph(
             f"superlearner or tsdpso_svm on at most {kernel_rows:,}, with the rarer class given up to half and the "
             "risks corrected for that; every row was scored."
         )
+    if "cox" in names and len(cohort.y) > rows:
+        sentences.append(f"Cox coefficients came from a random sample of at most {rows:,} rows.")
     software = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
     sentences += [
         "Measures are means over folds. Their variances come from each person's influence (DeLong's method for the "

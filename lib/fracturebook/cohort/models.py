@@ -52,6 +52,7 @@ def build_models(
     everyone = {
         "conditional": prepared(models.ConditionalLogisticRegression(alpha=1)),
         "logistic": prepared(candidates["logistic"]),
+        "cox": prepared(models.CauseSpecificCox(max_rows=rows, random_state=seed)),
         "spline": spline,
         "stepwise": capped(candidates["stepwise"], rows),
         "forest": capped(tuned_forest(trees, seed), rows),

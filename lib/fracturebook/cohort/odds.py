@@ -11,6 +11,7 @@ from fracturebook.cohort.loading import SMALLEST_COUNT
 from fracturebook.data.cohort import Cohort
 from fracturebook.models import ConditionalLogisticRegression
 from fracturebook.models.terms import aliased, wald_table
+from fracturebook.numerics.folds import group_codes
 
 MOST_TERMS = 100
 LEAST_NOVELTY = 0.05  # of a term's variance, beyond the terms before it: a variance inflation of 20
@@ -78,11 +79,15 @@ def _fit(design: pd.DataFrame, cohort: Cohort) -> tuple[np.ndarray, np.ndarray, 
         # A trace of penalty turns separation from a refusal into a huge standard error, and moves nothing else.
         model = ConditionalLogisticRegression(alpha=1e-6).fit(design.to_numpy(), cohort.y, cohort.sets)
         return model.coef_, model.standard_errors_, model.standard_errors_
-    regression = GLM(cohort.y, np.column_stack([np.ones(len(design)), design]), Binomial())
+    known = cohort.weights > 0
+    terms = np.column_stack([np.ones(len(design)), design])[known]
+    weights = cohort.weights[known]
+    regression = GLM(cohort.y[known], terms, Binomial(), var_weights=weights / weights.mean())
+    groups = group_codes(cohort.groups, len(known))[known]
     with warnings.catch_warnings(action="ignore"):  # separation is read from the standard errors
         plain = robust = regression.fit()
-        if cohort.groups is not None and len(np.unique(cohort.groups)) < len(cohort.y):
-            robust = regression.fit(plain.params, cov_type="cluster", cov_kwds={"groups": cohort.groups})
+        if len(np.unique(groups)) < len(known):  # rows are grouped, or some stand in for the censored
+            robust = regression.fit(plain.params, cov_type="cluster", cov_kwds={"groups": groups})
         return plain.params[1:], robust.bse[1:], plain.bse[1:]
 
 

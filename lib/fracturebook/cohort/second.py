@@ -9,7 +9,7 @@ import pandas as pd
 from fracturebook.cohort import coding, contents, identifiers
 from fracturebook.cohort.columns import Column, find_column, named
 from fracturebook.cohort.doubts import Doubt, UnclearColumns
-from fracturebook.cohort.guesses import code_doubt
+from fracturebook.cohort.guesses import MEASURED, code_doubt
 from fracturebook.cohort.instructions import Instructions
 from fracturebook.cohort.linking import copies
 from fracturebook.cohort.loading import UserCohort, assemble, counted, rows_to_analyse
@@ -38,7 +38,7 @@ def load_second(
         strata = named(lines, "strata")
         rows, y, _, notes = rows_to_analyse(values, _event(values, first), file.table[strata[0]] if strata else None)
         lines += _people(file, lines, first)
-        second = assemble(name, file, lines, rows, y, notes)
+        second = assemble(name, file, lines, rows, y, notes, first.follow_up.horizon if first.follow_up else None)
         second = _with_first_levels(second, first)
     except InputError as error:
         raise InputError(f"In {name}, which must match the first file: {error}") from None
@@ -49,13 +49,14 @@ def load_second(
 
 def _as_in_first(file: TableFile, first: UserCohort) -> tuple[TableFile, list[Column]]:
     """The file under the first one's names, and the lines that it shares. It may lack what no model needs."""
+    needed = ["predictor", "outcome", "strata", *(["time", "competing"] if first.follow_up else [])]
     renamed = {}
     lines = []
     for line in first.columns:
         try:
             renamed[find_column(file.table, line.name)] = line.name
         except InputError:
-            if line.role in ("predictor", "outcome", "strata"):
+            if line.role in needed:
                 raise
         else:
             lines.append(line)
@@ -63,7 +64,7 @@ def _as_in_first(file: TableFile, first: UserCohort) -> tuple[TableFile, list[Co
 
 
 def _with_codes(line: Column, own: Sequence[str], said: Instructions, names: Sequence[str]) -> Column:
-    if line.role not in ("predictor", "outcome"):
+    if line.role not in MEASURED:
         return line
     return replace(line, missing_codes=(*line.missing_codes, *own, *said.codes_everywhere(names)))
 
@@ -83,7 +84,7 @@ def _people(file: TableFile, lines: list[Column], first: UserCohort) -> list[Col
     """People may have several rows here even if they had one in the first file, and under another heading."""
     if named(lines, "group"):
         return []
-    used = [line.name for line in first.columns if line.role in ("predictor", "outcome", "strata")]
+    used = [line.name for line in first.columns if line.role in (*MEASURED, "strata")]
     name = identifiers.repeated_people(file.table.drop(columns=used), file.table)
     return [Column(name, "group", "category", why="it marks people who have several rows")] if name else []
 

@@ -43,15 +43,16 @@ def strongest_predictors(cohort: UserCohort, count: int = 5) -> pd.DataFrame:
     """The AUC of each predictor alone. One that stands far above the rest may have been recorded after the outcome."""
     lines = {}
     for name, values in cohort.X.items():
-        known = values.notna().to_numpy()
+        known = values.notna().to_numpy() & (cohort.weights > 0)
         y = cohort.y[known]
+        weights = cohort.weights[known]
         if np.bincount(y, minlength=2).min() < 2 * SMALLEST_COUNT:
             continue
         if contents.is_numeric(values):
-            area = auc(y, values[known])
+            area = auc(y, values[known], weights)
             lines[name] = [max(area, 1 - area), "higher values" if area >= 0.5 else "lower values"]
         else:
-            lines[name] = [auc(y, _rate_in_other_half(values[known], y)), "some categories"]
+            lines[name] = [auc(y, _rate_in_other_half(values[known], y), weights), "some categories"]
     table = pd.DataFrame.from_dict(lines, orient="index", columns=["AUC alone", "The outcome goes with"])
     return table.sort_values("AUC alone", ascending=False).head(count).rename_axis("Predictor")
 

@@ -44,5 +44,8 @@ def _metrics(result: OutOfFold, reference: str) -> pd.DataFrame:
 def _predictions(cohort: UserCohort, result: OutOfFold) -> pd.DataFrame:
     """A line for each row of the input, counted from 1 below the header. A row that was not analysed is blank."""
     table = result.risks.rename(columns=IN_FILES).set_axis(cohort.X.index).assign(outcome=cohort.y)
+    if follow_up := cohort.follow_up:
+        table["outcome"] = table["outcome"].mask(follow_up.censored)
+        table = table.assign(time=follow_up.time, status=follow_up.status)
     table = table.reindex(cohort.table.index)
     return table.set_axis(pd.Index(table.index + 1, name="row")).reset_index()

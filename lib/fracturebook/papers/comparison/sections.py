@@ -9,7 +9,7 @@ from fracturebook import evaluation
 from fracturebook.cohort import conclusions, description, odds
 from fracturebook.data.cohort import Cohort, escape_markdown
 from fracturebook.evaluation import BASE_RATE, OutOfFold
-from fracturebook.papers.shared import curves
+from fracturebook.papers.shared import curves, over_time
 from fracturebook.report import Exhibit, Listing, Picture, Table, figures
 
 TABLE_ONE = (
@@ -27,10 +27,18 @@ def validated(
 ) -> OutOfFold:
     """The second cohort, scored by models that were fitted on all of the first."""
     risks, failures = evaluation.validate(models, first, second, seed, progress=print)
-    return replace(evaluation.held_out(second.y, risks, threshold, second.sets, second.groups), failures=failures)
+    result = evaluation.held_out(second.y, risks, threshold, second.sets, second.groups, second.follow_up)
+    return replace(result, failures=failures)
 
 
 def people(cohort: Cohort, result: OutOfFold, reference: str) -> Iterator[Exhibit]:
+    if cohort.follow_up:
+        yield from over_time(cohort)
+    else:
+        yield (
+            "Everyone counts as having been watched for the same time. If some were lost, or died first, use `--time`, "
+            "`--horizon` and `--competing`."
+        )
     if reference in result.predictions:
         yield conclusions.size_needed(cohort, float(result.by_fold(reference, "AUC").mean()))
     yield Listing("Table 1", description.table_one(cohort), TABLE_ONE)
@@ -47,9 +55,10 @@ def performance(cohort: Cohort, result: OutOfFold, reference: str) -> Iterator[E
             "share with the outcome. It takes that for the population's share; if cases were over-sampled, use "
             "`--case-control`."
         )
+    known = cohort.weights > 0
     panels = [
         figures.intervals(result.summary(["AUC"]), "Discrimination", "AUC, with its 95% interval", 0.5),
-        figures.spreads(cohort.y, result.risks),
+        figures.spreads(cohort.y[known], result.risks[known]),
     ]
     yield Picture("At a glance", panels, "Every risk comes from a model that was not trained on that person.")
     yield Table("Performance", result.summary(result.measures), "Means over the folds, with 95% intervals.", cohort)
@@ -58,6 +67,7 @@ def performance(cohort: Cohort, result: OutOfFold, reference: str) -> Iterator[E
 
 def second_cohort(second: Cohort, result: OutOfFold, reference: str) -> Iterator[Exhibit]:
     yield second.describe()
+    yield from over_time(second, " in the second cohort")
     yield Listing("Table 1 of the second cohort", description.table_one(second), TABLE_ONE)
     caption = "Scored by models fitted on all of the first."
     yield Table("The second cohort", result.summary(result.measures), caption, second)
@@ -86,6 +96,8 @@ def odds_ratios(cohort: Cohort) -> Iterator[Exhibit]:
         shown.insert(0, "For a rise of", ratios["step"].map("{:,g}".format))
         shown["p"] = ratios["p_value"].map(lambda p: "<0.001" if p < 0.001 else f"{p:.3f}")
         model = "logistic regression" if cohort.sets is None else "conditional logistic regression"
+        if cohort.follow_up:
+            model += " of the outcome by the horizon, weighted for censoring,"
         caption = (
             f"From one unpenalised {model} on everyone, with 95% intervals: for a rise in a number, or against the "
             "level not shown. Gaps hold the median or the commonest level."
