@@ -23,6 +23,7 @@ parts:
       - file: book/ann_ensemble
       - file: book/super_learner
       - file: book/rare_outcomes
+      - file: notebooks/horizon
       - file: notebooks/swarm
   - caption: Using it
     chapters:
