@@ -1,4 +1,4 @@
-"""scikit-learn's own checks. test_estimator_contract.py covers the exempt ones, on input that the estimators take."""
+"""scikit-learn's own checks. test_estimator_contract.py and test_weights.py cover the exempt ones."""
 
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -59,10 +59,38 @@ NEED_A_TRANSFORM = [
     "check_transformer_general",
     "check_transformer_preserve_dtypes",
 ]
+EQUIVALENCE = "check_sample_weight_equivalence_on_dense_data"
+NEED_A_WEIGHTED_FIT = [
+    EQUIVALENCE,
+    "check_classifiers_one_label_sample_weights",
+    "check_sample_weights_list",
+    "check_sample_weights_not_an_array",
+    "check_sample_weights_not_overwritten",
+    "check_sample_weights_pandas_series",
+    "check_sample_weights_shape",
+]
 EXEMPT = {
-    models.TSDPSOSVC: {"check_class_weight_classifiers": "calibration undoes the shift that weights cause"},
+    models.UndersampledClassifier: {
+        EQUIVALENCE: "the sampler draws rows at random, and copies of a row are drawn apart"
+    },
+    models.RUSBoostClassifier: {EQUIVALENCE: "each round draws rows at random, and copies of a row are drawn apart"},
+    models.ANNEnsembleClassifier: {EQUIVALENCE: "the random inner splits divide copies of a row, but never one row"},
+    models.PCVMClassifier: {
+        EQUIVALENCE: "candidates are drawn by row, and one may score its copies but not its own row"
+    },
+    models.TSDPSOSVC: {
+        "check_class_weight_classifiers": "calibration undoes the shift that weights cause",
+        EQUIVALENCE: "the check gives cv a list of splits, and only a number is accepted",
+    },
+    models.UndersampledClassifier: {EQUIVALENCE: "the sampler keeps or drops a whole row, but its copies one by one"},
     models.ConditionalLogisticRegression: dict.fromkeys(
-        [*NEED_A_FIT, *NEED_A_CLASS, "check_decision_proba_consistency", "check_non_transformer_estimators_n_iter"],
+        [
+            *NEED_A_FIT,
+            *NEED_A_WEIGHTED_FIT,
+            *NEED_A_CLASS,
+            "check_decision_proba_consistency",
+            "check_non_transformer_estimators_n_iter",
+        ],
         "the check gives no matched sets, without which fit refuses",
     ),
     models.FuzzyTransformer: dict.fromkeys(
@@ -86,5 +114,6 @@ def test_scikit_learn_contract(estimator):
 
 
 def test_every_public_estimator_is_checked_as_it_is():
-    public = [getattr(models, name) for name in models.__all__]
+    needs_times = {"CauseSpecificCox"}  # its outcome is a FollowUp, which no check gives
+    public = [getattr(models, name) for name in models.__all__ if name not in needs_times]
     assert {type(estimator) for estimator in ESTIMATORS} == {kind for kind in public if isinstance(kind, type)}

@@ -51,8 +51,9 @@ def test_the_e_step_is_the_gradient_and_curvature_of_the_likelihood():
 def test_the_width_gradient_numerically():
     generator = np.random.default_rng(0)
     distances, weights, signs = generator.random((4, 30)) * 5, generator.random(4), np.array([1, -1, 1, -1])
-    up, down = (weights @ make_basis(distances, signs, 0.7 * np.exp(h), 0.3).values for h in (1e-6, -1e-6))
-    derivative = width_derivative(make_basis(distances, signs, 0.7, 0.3), distances, weights, 0.7, 0.3)
+    people = generator.uniform(0.2, 3, 30)
+    up, down = (weights @ make_basis(distances, signs, people, 0.7 * np.exp(h), 0.3).values for h in (1e-6, -1e-6))
+    derivative = width_derivative(make_basis(distances, signs, people, 0.7, 0.3), distances, weights, people, 0.7, 0.3)
     assert derivative == pytest.approx((up - down) / 2e-6, abs=1e-7)
 
 

@@ -8,10 +8,17 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.models.base import BinaryClassifier, check_counts, check_positive, distinct_rows, one_blas_thread
+from fracturebook.models.base import (
+    BinaryClassifier,
+    check_counts,
+    check_positive,
+    counted_rows,
+    distinct_rows,
+    one_blas_thread,
+)
 from fracturebook.models.networks import SquaredError, forward, nguyen_widrow
 from fracturebook.models.scaled_conjugate_gradient import minimise
-from fracturebook.numerics.folds import inner_folds
+from fracturebook.numerics.folds import group_codes, inner_folds
 
 
 class ANNEnsembleClassifier(BinaryClassifier):
@@ -77,7 +84,9 @@ class ANNEnsembleClassifier(BinaryClassifier):
         self.damping = damping
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Train every start on every inner split, and keep the best of each split.
 
         Parameters
@@ -88,6 +97,9 @@ class ANNEnsembleClassifier(BinaryClassifier):
             The outcome, with two labels.
         groups : array of labels, optional
             Rows that share one stay together in every inner split.
+        sample_weight : array of shape (rows,), optional
+            How many people each row stands for. A row of weight 0 is left out.
+            The weights count in training and in validation. An inner split never divides a row.
 
         Returns
         -------
@@ -96,17 +108,23 @@ class ANNEnsembleClassifier(BinaryClassifier):
         check_counts(self, hidden_units=1, n_splits=2, n_repeats=1, n_starts=1, patience=1, max_epochs=1)
         check_positive(self, "sigma", "damping")
         values, labels = validate_data(self, X, y, dtype=np.float64)
-        outcome = self._encode(labels)
+        counted, people = counted_rows(sample_weight, len(values))
+        codes = None if groups is None else group_codes(groups, len(values))[counted]
+        values = values[counted]
+        outcome = self._encode(labels[counted])
         generator = check_random_state(self.random_state)
         self.scaler_ = MinMaxScaler((-1, 1)).set_output(transform="default").fit(values)
-        splits = inner_folds(outcome, groups, self.n_splits, self.n_repeats, generator)
+        splits = inner_folds(outcome, codes, self.n_splits, self.n_repeats, generator)
         first, code = distinct_rows(values)
 
-        def shares(weights: np.ndarray) -> np.ndarray:
-            parts = [[np.bincount(code[rows], weights[rows], len(first)) / len(rows) for rows in s] for s in splits]
+        def shares(counts: np.ndarray) -> np.ndarray:
+            parts = [
+                [np.bincount(code[rows], counts[rows], len(first)) / people[rows].sum() for rows in split]
+                for split in splits
+            ]
             return np.array(parts).swapaxes(0, 1)
 
-        error = SquaredError(self._inputs(values[first]), shares(np.ones(len(code))), shares(outcome), self.n_starts)
+        error = SquaredError(self._inputs(values[first]), shares(people), shares(people * outcome), self.n_starts)
         start = nguyen_widrow(len(splits) * self.n_starts, values.shape[1], self.hidden_units, generator)
         with one_blas_thread():
             weights, validation = minimise(error, start, self.sigma, self.damping, self.max_epochs, self.patience)

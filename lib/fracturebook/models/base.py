@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, assert_all_finite, column_or_1d
+from sklearn.utils import Tags, _safe_indexing, assert_all_finite, column_or_1d, indexable
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 from threadpoolctl import ThreadpoolController
@@ -104,6 +104,18 @@ def checked_weights(sample_weight: ArrayLike | None, rows: int) -> np.ndarray:
     if not weights.any():
         raise ValueError("Every weight in sample_weight is zero. Give some rows a weight above zero.")
     return weights
+
+
+def counted_rows(sample_weight: ArrayLike | None, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of the rows whose weight is above zero, and how many people each of them stands for."""
+    weights = checked_weights(sample_weight, rows)
+    counted = np.flatnonzero(weights)
+    return counted, weights[counted]
+
+
+def weighted_only(weights: np.ndarray, *arrays: Any) -> list[Any]:
+    """Each array or table without its rows of weight zero."""
+    return [_safe_indexing(array, np.flatnonzero(weights)) for array in indexable(*arrays)]
 
 
 def distinct_rows(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from fracturebook.metrics.matched import within_set_probabilities
-from fracturebook.models.base import EventClassifier, one_blas_thread
+from fracturebook.models.base import EventClassifier, checked_weights, one_blas_thread, weighted_only
 from fracturebook.models.clogit_core import MatchedSets
 from fracturebook.models.terms import aliased, encoded, wald_table
 from fracturebook.numerics.folds import group_codes
@@ -63,7 +63,9 @@ class ConditionalLogisticRegression(EventClassifier):
         self.max_iter = max_iter
         self.pos_label = pos_label
 
-    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: Any, y: ArrayLike, groups: ArrayLike | None = None, sample_weight: ArrayLike | None = None
+    ) -> Self:
         """Maximise the conditional likelihood.
 
         Parameters
@@ -74,6 +76,9 @@ class ConditionalLogisticRegression(EventClassifier):
             The outcome, with two labels.
         groups : array of labels
             Each row's matched set. It is required.
+        sample_weight : array of shape (rows,), optional
+            How many sets each row's set stands for, so the same for every row of a set. A set of weight 0 is left out.
+            The standard errors and the score test take the weights as counts. `n_sets_` counts each set once.
 
         Returns
         -------
@@ -81,7 +86,7 @@ class ConditionalLogisticRegression(EventClassifier):
         """
         if not self.alpha >= 0 or self.max_iter < 1:
             raise ValueError("alpha must be at least 0, and max_iter at least 1.")
-        values, data = self._arrange(X, y, groups)
+        centre, data = self._arrange(X, y, groups, sample_weight)
         self.terms_ = self.encoding_.names
         scale = np.where(data.scale > 0, data.scale, 1)
         with one_blas_thread():
@@ -98,7 +103,7 @@ class ConditionalLogisticRegression(EventClassifier):
         self.standard_errors_ = np.sqrt(np.diag(np.linalg.inv(final + np.diag(self.alpha / scale**2)))) / scale
         self.score_statistic_ = score @ np.linalg.solve(information + np.diag(self.alpha / scale**2), score)
         self.n_iter_ = max(best.iterations, 1)
-        self.mean_score_ = self._sign() * (values @ self.coef_).mean()
+        self.mean_score_ = self._sign() * (centre @ self.coef_)
         return self
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:
@@ -155,10 +160,13 @@ class ConditionalLogisticRegression(EventClassifier):
         above = self.decision_function(X) > self.mean_score_
         return self.classes_[above.astype(int)]
 
-    def _arrange(self, X: Any, y: ArrayLike, sets: ArrayLike | None) -> tuple[np.ndarray, MatchedSets]:
+    def _arrange(
+        self, X: Any, y: ArrayLike, sets: ArrayLike | None, sample_weight: ArrayLike | None = None
+    ) -> tuple[np.ndarray, MatchedSets]:
+        """The mean of each term, and the informative sets."""
         values = encoded(self, X, fitting=True)
         event = self._encode(y)
-        self._case_share = event.mean()
+        weights = checked_weights(sample_weight, len(values))
         if sets is None:
             raise ValueError(
                 "fit needs the matched sets: fit(X, y, groups=sets). In scikit-learn's cross-validation, pass "
@@ -167,10 +175,14 @@ class ConditionalLogisticRegression(EventClassifier):
         if len(event) != len(values):
             raise ValueError(f"X has {len(values)} rows and y has {len(event)}. Give one outcome a row.")
         codes = group_codes(sets, len(event))
-        data = MatchedSets.of(values, event, codes)
+        copies = _set_weights(weights, codes, sets)
+        if not weights.all():  # start again, so that a level which only those sets have makes no term
+            return self._arrange(*weighted_only(weights, X, y, codes, weights))
+        data = MatchedSets.of(values, event, codes, copies)
+        self._case_share = weights @ event / weights.sum()
         self.n_sets_ = data.n_sets
         self.n_sets_dropped_ = int(codes.max()) + 1 - data.n_sets
-        return values, data
+        return weights @ values / weights.sum(), data
 
     def _named(self, chosen: np.ndarray) -> str:
         return ", ".join(repr(self.terms_[term]) for term in np.flatnonzero(chosen))
@@ -196,3 +208,15 @@ class ConditionalLogisticRegression(EventClassifier):
                 "zero. Drop it, merge its levels, or set alpha above 0 for a penalised fit."
             )
         raise ValueError(f"The estimate for {names} did not converge. Raise max_iter, or set alpha above 0.")
+
+
+def _set_weights(weights: np.ndarray, codes: np.ndarray, labels: ArrayLike) -> np.ndarray:
+    """The weight of each set, which all its rows must share."""
+    by_set = np.empty(codes.max() + 1)
+    by_set[codes] = weights
+    if (differs := by_set[codes] != weights).any():
+        raise ValueError(
+            f"sample_weight varies within the matched set {np.asarray(labels)[differs.argmax()]}. A weight belongs to "
+            "a whole set: give all its rows the same one."
+        )
+    return by_set

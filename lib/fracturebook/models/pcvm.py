@@ -14,7 +14,7 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.models.base import check_counts, check_positive, one_blas_thread
+from fracturebook.models.base import check_counts, check_positive, counted_rows, one_blas_thread
 from fracturebook.models.pcvm_core import Machine, distances_to, median_distance, train
 from fracturebook.numerics.folds import balanced_sample
 
@@ -80,7 +80,7 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Choose the vectors and their weights.
 
         Parameters
@@ -89,6 +89,10 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
             Numbers, with no missing values.
         y : array of shape (rows,)
             The outcome, with two or more labels.
+        sample_weight : array of shape (rows,), optional
+            How many people each row stands for. A row of weight 0 is left out.
+            Candidates are drawn evenly from the other rows, whatever their weights.
+            The total weight counts as the size of the sample, so scale censoring weights to average 1 over those rows.
 
         Returns
         -------
@@ -101,22 +105,26 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
             check_positive(self, "gamma")
         check_scalar(self.shrinkage, "shrinkage", (bool, np.bool_))
         values, outcome = validate_data(self, X, y, dtype=np.float64)
+        rows, people = counted_rows(sample_weight, len(values))
+        values = values[rows]
+        outcome = outcome[rows]
         check_classification_targets(outcome)
         self.classes_ = np.unique(outcome)
         if len(self.classes_) < 2:
             raise ValueError("The outcome has one class only. Fitting needs at least two.")
         self.scaler_ = StandardScaler().set_output(transform="default")
-        values = self.scaler_.fit_transform(values)
+        values = self.scaler_.fit_transform(values, sample_weight=people)
         generator = check_random_state(self.random_state)
         events = self.classes_[1:] if len(self.classes_) == 2 else self.classes_
         with one_blas_thread():
-            machines = [self._train(values, outcome == event, generator) for event in events]
+            machines = [self._train(values, outcome == event, people, generator) for event in events]
 
-        self.support_ = np.unique(np.concatenate([machine.kept for machine in machines]))
-        self.support_vectors_ = values[self.support_]
+        vectors = np.unique(np.concatenate([machine.kept for machine in machines]))
+        self.support_ = rows[vectors]
+        self.support_vectors_ = values[vectors]
         self.dual_coef_ = np.zeros((len(machines), len(self.support_)))
         for coefficients, machine in zip(self.dual_coef_, machines, strict=True):
-            coefficients[np.searchsorted(self.support_, machine.kept)] = machine.weights
+            coefficients[np.searchsorted(vectors, machine.kept)] = machine.weights
         self.intercept_ = np.array([machine.intercept for machine in machines])
         self.gamma_ = np.array([machine.gamma for machine in machines]) if machines[1:] else float(machines[0].gamma)
         self.n_iter_ = max(machine.rounds for machine in machines)
@@ -141,13 +149,16 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
         z = self.decision_function(X)
         return self.classes_[(z > 0).astype(int) if z.ndim == 1 else z.argmax(axis=1)]
 
-    def _train(self, values: np.ndarray, event: np.ndarray, generator: np.random.RandomState) -> Machine:
+    def _train(
+        self, values: np.ndarray, event: np.ndarray, people: np.ndarray, generator: np.random.RandomState
+    ) -> Machine:
         size = len(values)
         # The last term holds the kernel matrix to about 160 MB on a large cohort.
         count = min(size, self.n_candidates or int(min(max(10 * np.sqrt(size), 250), 1000, max(2e7 / size, 100))))
         candidates = balanced_sample(event, count, generator)
         distances = euclidean_distances(values[candidates], values, squared=True)
-        typical = median_distance(distances[:: max(count // 30, 1)])
+        some = slice(None, None, max(count // 30, 1))
+        typical = median_distance(distances[some], np.outer(people[candidates[some]], people))
         if self.shrinkage:
             # In many dimensions a row is far nearer to itself than to any other, so a vector would be chosen for
             # fitting its own label. Place it at the distance of its nearest neighbour instead.
@@ -158,6 +169,7 @@ class PCVMClassifier(ClassifierMixin, BaseEstimator):
             distances,
             candidates,
             np.where(event, 1.0, -1.0),
+            people,
             1 / typical if self.gamma == "learn" else float(self.gamma),
             learn_width=self.gamma == "learn",
             sparsity=self.sparsity,

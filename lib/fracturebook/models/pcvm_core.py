@@ -35,29 +35,37 @@ def distances_to(vectors: np.ndarray, values: np.ndarray) -> np.ndarray:
     return euclidean_distances(values, vectors, squared=True) if len(vectors) else values[:, :0]
 
 
-def median_distance(distances: np.ndarray) -> float:
-    """The median squared distance between rows that differ, or 1 if none do."""
-    apart = distances[distances > 1e-9]
-    return float(np.median(apart, overwrite_input=True)) if len(apart) else 1.0
+def median_distance(distances: np.ndarray, pairs: np.ndarray) -> float:
+    """The median squared distance between people who differ, or 1 if none do. `pairs` counts those at each distance."""
+    differ = distances > 1e-9
+    if not differ.any():
+        return 1.0
+    apart = distances[differ]
+    order = apart.argsort()
+    so_far = pairs[differ][order].cumsum()
+    # NumPy's weighted quantile cannot average the two middle values.
+    middle = np.searchsorted(so_far, so_far[-1] / 2 * np.array([1 - 1e-12, 1 + 1e-12]))
+    return float(apart[order[middle]].mean())
 
 
-def make_basis(distances: np.ndarray, signs: np.ndarray, gamma: float, information: float) -> Basis:
-    kernel = np.exp(-gamma * distances)
-    values = kernel - kernel.mean(axis=1, keepdims=True)
-    scale = signs / np.sqrt(information * np.einsum("ij,ij->i", values, values) + 1e-12)
+def make_basis(distances: np.ndarray, signs: np.ndarray, people: np.ndarray, gamma: float, information: float) -> Basis:
+    kernel = -gamma * distances
+    np.exp(kernel, out=kernel)
+    values = kernel - (kernel @ people / people.sum())[:, None]
+    scale = signs / np.sqrt(information * np.einsum("ij,ij,j->i", values, values, people) + 1e-12)
     values *= scale[:, None]
     return Basis(values, kernel, scale)
 
 
 def width_derivative(
-    basis: Basis, distances: np.ndarray, weights: np.ndarray, gamma: float, information: float
+    basis: Basis, distances: np.ndarray, weights: np.ndarray, people: np.ndarray, gamma: float, information: float
 ) -> np.ndarray:
     """The derivative of `weights @ basis.values` with respect to log gamma."""
     slopes = basis.kernel * distances
     scaled = weights * basis.scale
-    rescaling = scaled * information * np.einsum("ij,ij->i", slopes, basis.values)
+    rescaling = scaled * information * np.einsum("ij,ij,j->i", slopes, basis.values, people)
     derivative = gamma * (rescaling @ basis.values - scaled @ slopes)
-    return derivative - derivative.mean()
+    return derivative - people @ derivative / people.sum()
 
 
 def expectation(z: np.ndarray, signs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -73,6 +81,7 @@ def train(
     distances: np.ndarray,
     candidates: np.ndarray,
     signs: np.ndarray,
+    people: np.ndarray,
     gamma: float,
     *,
     learn_width: bool,
@@ -81,8 +90,11 @@ def train(
     tol: float,
     max_iter: int,
 ) -> Machine:
-    """`distances` holds the squared distance from each candidate row to every row; `signs` is -1 or 1 for every row."""
-    prevalence = np.mean(signs > 0)
+    """`distances` holds the squared distance from each candidate row to every row.
+
+    Every row has a sign, -1 or 1, and a number of `people` that it stands for.
+    """
+    prevalence = np.average(signs > 0, weights=people)
     baseline = float(ndtri(prevalence))
     information = np.exp(-(baseline**2)) / (2 * np.pi * prevalence * (1 - prevalence))
     kept = np.arange(len(candidates))
@@ -94,14 +106,15 @@ def train(
 
     for rounds in range(1, max_iter + 1):
         width = gamma * np.exp(drift)
-        basis = make_basis(distances, signs[candidates[kept]], width, information)
+        basis = make_basis(distances, signs[candidates[kept]], people, width, information)
         z = intercept + (weights @ basis.values if rounds > 1 else np.zeros(len(signs)))
         shift, curvature = expectation(z, signs)
         # Weighting by the curvature leaves EM's fixed points as they are, and reaches them in tens of rounds.
         curvature = np.maximum(curvature, 0.01)  # with none, separable classes would let the prior zero every weight
         target = z + shift / curvature
+        curvature *= people
         # Every vector pulls toward zero, so a crowd of them could outweigh the data and all vanish at once.
-        signal = information * np.sum((z - intercept) ** 2) if rounds > 1 else np.inf
+        signal = information * (people @ (z - intercept) ** 2) if rounds > 1 else np.inf
         pull = min(sparsity, signal / (2 * len(kept)))
         updated, freedom = _maximise(basis.values, target, curvature, pull / weights**2 + ridge)
 
@@ -118,20 +131,21 @@ def train(
         if shrinkage:  # MacKay's update, which maximises the evidence
             ridge = freedom[alive].sum() / (weights @ weights)
         if learn_width:  # a Gauss-Newton step, with a normal prior of unit variance on log gamma
-            slope = width_derivative(basis, distances, weights, width, information)
+            slope = width_derivative(basis, distances, weights, people, width, information)
             step = (curvature @ (slope * (target - fitted - intercept)) - drift - SMOOTHER) / (curvature @ slope**2 + 1)
             drift = np.clip(drift + np.clip(step, -WIDTH_STEP, WIDTH_STEP), -WIDTH_SPAN, WIDTH_SPAN)
 
     if shrinkage and len(kept):
-        gain = max(2 * np.sum(log_ndtr(signs * (fitted + intercept)) - log_ndtr(signs * baseline)), 1e-6)
+        gain = max(2 * people @ (log_ndtr(signs * (fitted + intercept)) - log_ndtr(signs * baseline)), 1e-6)
         factor = gain / (gain + COST_OF_A_VECTOR * len(kept))
         weights = factor * weights
         fitted = factor * fitted
         for _ in range(5):
             shift, curvature = expectation(fitted + intercept, signs)
-            intercept += shift.sum() / curvature.sum()
+            intercept += people @ shift / (people @ curvature)
     weights = weights * basis.scale
-    return Machine(kept, weights, intercept - weights @ basis.kernel.mean(axis=1), width, rounds, converged)
+    intercept -= weights @ basis.kernel @ people / people.sum()
+    return Machine(kept, weights, intercept, width, rounds, converged)
 
 
 def _maximise(

@@ -11,7 +11,7 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.models.base import BinaryClassifier, check_counts, check_positive, one_blas_thread
+from fracturebook.models.base import BinaryClassifier, check_counts, check_positive, counted_rows, one_blas_thread
 from fracturebook.models.pcvm_core import Machine, distances_to, expectation, median_distance
 
 MOST_ROWS = 5000  # memory grows with the square of the rows, and time with the cube
@@ -80,7 +80,7 @@ class OriginalPCVMClassifier(BinaryClassifier):
         self.start_bias = start_bias
         self.max_iter = max_iter
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Choose the vectors and their weights.
 
         Parameters
@@ -89,6 +89,10 @@ class OriginalPCVMClassifier(BinaryClassifier):
             Numbers, with no missing values.
         y : array of shape (rows,)
             The outcome, with two labels.
+        sample_weight : array of shape (rows,), optional
+            How many people each row stands for. A row of weight 0 is left out.
+            A vector's entry in `dual_coef_` is the sum over the people that its row stands for.
+            Scale censoring weights to average 1 over the rows that remain, or the default start may be too large.
 
         Returns
         -------
@@ -101,19 +105,20 @@ class OriginalPCVMClassifier(BinaryClassifier):
         if not isinstance(self.start_bias, Real) or not 0 < abs(self.start_bias) < np.inf:
             raise ValueError(f"start_bias must be a number other than 0, not {self.start_bias!r}.")
         values, labels = validate_data(self, X, y, dtype=np.float64)
+        rows, people = counted_rows(sample_weight, len(values))
+        values = values[rows]
         if len(values) > MOST_ROWS:
             raise ValueError(
                 f"The original PCVM takes at most {MOST_ROWS:,} rows, not {len(values):,}, because every row is a "
                 "candidate. Use PCVMClassifier, or fit on a sample."
             )
-        signs = 2.0 * self._encode(labels) - 1
+        signs = 2.0 * self._encode(labels[rows]) - 1
         self.scaler_ = StandardScaler().set_output(transform="default")
-        values = self.scaler_.fit_transform(values)
+        values = self.scaler_.fit_transform(values, sample_weight=people)
         with one_blas_thread():
             distances = euclidean_distances(values, squared=True)
-            gamma = 1 / median_distance(distances) if self.gamma == "median" else float(self.gamma)
-            machine = self._train(distances, signs, gamma)
-        self.support_ = machine.kept
+            machine = self._train(distances, signs, people, self._gamma(distances, people))
+        self.support_ = rows[machine.kept]
         self.support_vectors_ = values[machine.kept]
         self.dual_coef_ = machine.weights[None, :]
         self.intercept_ = np.array([machine.intercept])
@@ -131,14 +136,22 @@ class OriginalPCVMClassifier(BinaryClassifier):
     def _risk(self, X: ArrayLike) -> np.ndarray:
         return ndtr(self.decision_function(X))
 
-    def _train(self, distances: np.ndarray, signs: np.ndarray, gamma: float) -> Machine:
+    def _gamma(self, distances: np.ndarray, people: np.ndarray) -> float:
+        if self.gamma != "median":
+            return float(self.gamma)
+        once = np.tri(len(people), k=-1, dtype=bool)
+        return 1 / median_distance(distances[once], np.outer(people, people)[once])
+
+    def _train(self, distances: np.ndarray, signs: np.ndarray, people: np.ndarray, gamma: float) -> Machine:
+        """Everyone is a candidate. Those who share a row keep equal weights, so one of `weights` serves them all."""
         size = len(signs)
+        everyone = people.sum()
         basis = signs[:, None] * np.exp(-gamma * distances)  # a row per vector, signed so that weights are positive
-        gram = basis @ basis.T  # the width is fixed, so this is needed only once
+        gram = _gram(basis, people)  # the width is fixed, so this is needed only once
         kept = np.arange(size)
         weights = np.full(size, float(self.start_weight))
         bias = float(self.start_bias)
-        fitted = weights @ basis
+        fitted = (people * weights) @ basis
         rounds = 0
         converged = False
 
@@ -147,12 +160,13 @@ class OriginalPCVMClassifier(BinaryClassifier):
             latent = fitted + bias + expectation(fitted + bias, signs)[0]
             # The paper's M (M G M + I)^-1 M, with M = sqrt(2) diag(w), is (G + M^-2)^-1 while no weight is zero.
             system = gram.copy()
-            system.flat[:: len(kept) + 1] += 0.5 / weights**2
-            _, updated, failed = lapack.dposv(system.T, basis @ (latent - bias), lower=True, overwrite_a=True)
+            system.flat[:: len(kept) + 1] += 0.5 / (people[kept] * weights**2)
+            _, totals, failed = lapack.dposv(system.T, basis @ (people * (latent - bias)), lower=True, overwrite_a=True)
             if failed:
                 raise ValueError("The original PCVM's weights diverged. Lower start_weight, or use PCVMClassifier.")
-            fitted = updated @ basis
-            bias = 2 * bias**2 / (1 + 2 * size * bias**2) * (latent - fitted).sum()
+            updated = totals / people[kept]
+            fitted = totals @ basis
+            bias = 2 * bias**2 / (1 + 2 * everyone * bias**2) * (people @ (latent - fitted))
 
             alive = updated > PRUNE_AT  # a weight on the wrong side of zero is pruned with the small ones
             converged = bool(abs(updated - weights).max() < TOLERANCE) or not alive.any()
@@ -161,5 +175,10 @@ class OriginalPCVMClassifier(BinaryClassifier):
                 kept = kept[alive]
                 basis = basis[alive]
                 gram = gram[alive][:, alive]
-                fitted = weights @ basis
-        return Machine(kept, signs[kept] * weights, bias, gamma, rounds, converged)
+                fitted = totals[alive] @ basis
+        return Machine(kept, signs[kept] * people[kept] * weights, bias, gamma, rounds, converged)
+
+
+def _gram(basis: np.ndarray, people: np.ndarray) -> np.ndarray:
+    rooted = basis * np.sqrt(people)
+    return rooted @ rooted.T

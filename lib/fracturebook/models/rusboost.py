@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.models.base import BinaryClassifier, check_counts, distinct_rows, one_blas_thread
+from fracturebook.models.base import BinaryClassifier, check_counts, counted_rows, distinct_rows, one_blas_thread
 from fracturebook.numerics.likelihood import platt
 
 
@@ -43,7 +43,7 @@ class RUSBoostClassifier(BinaryClassifier):
         self.C = C
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Boost, then fit the curve that turns votes into risks.
 
         Parameters
@@ -52,6 +52,9 @@ class RUSBoostClassifier(BinaryClassifier):
             Numbers, with no missing values.
         y : array of shape (rows,)
             The outcome, with two labels.
+        sample_weight : array of shape (rows,), optional
+            How many people each row stands for. A row of weight 0 is left out.
+            Each sample is balanced by weight, and the curve is fitted with the weights.
 
         Returns
         -------
@@ -59,12 +62,13 @@ class RUSBoostClassifier(BinaryClassifier):
         """
         check_counts(self, n_estimators=1)
         values, labels = validate_data(self, X, y, dtype=np.float64)
-        outcome = self._encode(labels)
+        rows, people = counted_rows(sample_weight, len(values))
+        outcome = self._encode(labels[rows])
         self.scaler_ = StandardScaler().set_output(transform="default")
-        values = self.scaler_.fit_transform(values)
+        values = self.scaler_.fit_transform(values[rows], sample_weight=people)
         with one_blas_thread():
-            self._boost(values, outcome, check_random_state(self.random_state))
-            self.link_ = platt(self._vote(values), outcome)
+            self._boost(values, outcome, people, check_random_state(self.random_state))
+            self.link_ = platt(self._vote(values), outcome, people)
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -73,17 +77,24 @@ class RUSBoostClassifier(BinaryClassifier):
         values = self.scaler_.transform(validate_data(self, X, dtype=np.float64, reset=False))
         return self.link_[0] + self.link_[1] * self._vote(values)
 
-    def _boost(self, values: np.ndarray, outcome: np.ndarray, generator: np.random.RandomState) -> None:
-        rare, common = sorted((np.flatnonzero(outcome == side) for side in (0, 1)), key=len)
+    def _boost(
+        self, values: np.ndarray, outcome: np.ndarray, people: np.ndarray, generator: np.random.RandomState
+    ) -> None:
+        rare, common = sorted((np.flatnonzero(outcome == side) for side in (0, 1)), key=lambda rows: people[rows].sum())
+        rare_people = people[rare].sum()
         first, code = distinct_rows(np.column_stack([values, outcome]))
         distinct = values[first]
         labels = outcome[first]
-        weights = np.full(len(outcome), 1 / len(outcome))
+        weights = people / people.sum()
         self.estimators_ = []
         errors = []
         for _ in range(self.n_estimators):
-            sample = np.concatenate([rare, generator.choice(common, len(rare), replace=False)])
-            merged = np.bincount(code[sample], weights[sample] / weights[sample].mean(), len(first))
+            chosen = generator.choice(common, min(len(rare), len(common)), replace=False)
+            balance = rare_people / people[chosen].sum()  # so that both classes stand for as many people
+            shares = np.concatenate([weights[rare], balance * weights[chosen]])
+            merged = np.bincount(
+                code[np.concatenate([rare, chosen])], shares / shares.sum() * 2 * rare_people, len(first)
+            )
             drawn = merged > 0
             learner = LinearSVC(C=self.C, dual=False).fit(distinct[drawn], labels[drawn], merged[drawn])
             # With two classes the plausibilities sum to 1, so M2's formulas need only that of the true class.

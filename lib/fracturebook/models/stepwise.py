@@ -11,7 +11,14 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from fracturebook.models.base import EventClassifier, column_position, distinct_rows, one_blas_thread
+from fracturebook.models.base import (
+    EventClassifier,
+    checked_weights,
+    column_position,
+    distinct_rows,
+    one_blas_thread,
+    weighted_only,
+)
 from fracturebook.models.stepwise_search import Search, Term
 from fracturebook.models.terms import encoded, wald_table
 
@@ -57,7 +64,7 @@ class StepwiseLogisticRegression(EventClassifier):
         self.interact_with = interact_with
         self.pos_label = pos_label
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Choose the terms and estimate their coefficients.
 
         Parameters
@@ -66,6 +73,10 @@ class StepwiseLogisticRegression(EventClassifier):
             Numbers or categories, with no missing values.
         y : array of shape (rows,)
             The outcome, with two labels.
+        sample_weight : array of shape (rows,), optional
+            How many people each row stands for. A row of weight 0 is left out.
+            AIC and the standard errors take the weights as counts. With sampling or censoring weights, the
+            intervals and p-values of `summary` are not valid.
 
         Returns
         -------
@@ -74,6 +85,9 @@ class StepwiseLogisticRegression(EventClassifier):
         if self.direction not in ("forward", "backward", "none"):
             raise ValueError(f"direction must be 'forward', 'backward' or 'none', not {self.direction!r}.")
         values = encoded(self, X, fitting=True)
+        people = checked_weights(sample_weight, len(values))
+        if not people.all():  # start again, so that a level which only those rows have makes no term
+            return self.fit(*weighted_only(people, X, y, people))
         outcome = self._encode(y)
         check_consistent_length(values, outcome)
         first, code = distinct_rows(values)
@@ -85,7 +99,7 @@ class StepwiseLogisticRegression(EventClassifier):
         spread[0] = 1
         design = (design - centre) / np.where(spread > 0, spread, np.inf)
 
-        search = Search(design, np.bincount(code, outcome), np.bincount(code).astype(float), columns)
+        search = Search(design, np.bincount(code, people * outcome), np.bincount(code, people), columns)
         with one_blas_thread():
             _, used, best = search.run(self.direction)
         unscale = np.diag(1 / spread[used])
