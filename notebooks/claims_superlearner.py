@@ -103,7 +103,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
-from fracturebook.data import nhanes, public
+from fracturebook.data import dubbo, nhanes, public
 from fracturebook.evaluation import cross_validate, fit_for_risk, make_folds, prepared
 from fracturebook.metrics import hosmer_lemeshow, prior_correction
 from fracturebook.models import (
@@ -123,6 +123,8 @@ from fracturebook.papers.claims_superlearner import (
     coefficients,
     exercises,
     findings,
+    forecast,
+    leavers,
     opening,
     performance,
     population,
@@ -279,16 +281,44 @@ contests = [
 ]
 chapter.show(real_people.main_tables(contests, list(models)))
 
-# %%
-if chapter.needs("nhanes", "The baseline with bone density"):
-    chapter.show(real_people.against_density(real_people.scanned().sample(sizes.rows, seed), sizes.cv_repeats, seed))
-
 # %% [markdown]
 # Does the order in its Table 2 recur? The forest and the SVM come last there, and the other seven are too close to rank.
 
 # %%
 gaps = ranking.tables(validation, risks, contests)
 chapter.show(ranking.exhibits(gaps))
+
+# %% [markdown]
+# ### Ten years in Dubbo
+#
+# This Australian town's older people were measured first, then followed for a low-trauma fracture at *any* site. Nobody
+# was sampled on the outcome. We predict [ten-year risk](horizon.ipynb) from age, sex, body size and bone density.
+# That tests the methods, and decides no claim about insurance records.
+#
+# The file has flaws. We omit its prior fractures, which seem to include later ones, and its falls, which are undated.
+# Another file of the same people differs on the time of 239 fractures.
+
+# %%
+town = None
+if chapter.needs("dubbo", "Ten years in Dubbo"):
+    town = dubbo(horizon=10)
+    ten_years = forecast.contest(town, ensemble, learners, sizes.real_folds, sizes.cv_repeats, seed)
+    chapter.show(forecast.main_table(ten_years, list(models)))
+
+# %% [markdown]
+# ### Those who died or left
+#
+# The authors declined to drop them, since an insurer cannot know who will die or leave. So both count as fracture-free.
+# **For the dead that is right**: they will never fracture. But those lost alive still may, so the risk comes out low.
+#
+# Our way keeps the dead as fracture-free, and lets those still followed stand in for the lost, assuming that they are
+# alike. *Censoring* the dead too, as Kaplan-Meier does, gives the risk in a world where nobody dies.
+
+# %%
+if chapter.needs("dubbo", "Those who died or left"):
+    four_ways = leavers.trained(town, sizes.cv_repeats, seed)
+    chapter.show(leavers.exhibits(town, four_ways))
+say(leavers.in_the_paper())
 
 # %% [markdown]
 # ## The claims
@@ -316,7 +346,7 @@ say(findings.weakest_model())
 
 # %% [markdown]
 # **Does the result travel?** The authors limit their conclusion to their own data, and note that the super learner has
-# done better elsewhere. We repeat our test on other people at more seeds. If they disagree, we cannot tell.
+# done better elsewhere. We repeat our test on NHANES and GLOW at more seeds. If they disagree, we cannot tell.
 
 # %%
 more_seeds = range(seed + 1, seed + max(sizes.claim_seeds, sizes.real_seeds))
@@ -498,6 +528,22 @@ chapter.show(worlds.non_linear(insured, ensemble, models, assumed, nonlinear, se
 
 # %%
 chapter.show(real_people.details(contests) if contests else "No public cohort is at hand.")
+
+# %%
+if chapter.needs("nhanes", "The baseline with bone density"):
+    chapter.show(real_people.against_density(real_people.scanned().sample(sizes.rows, seed), sizes.cv_repeats, seed))
+
+# %% [markdown]
+# ### Dubbo in full
+#
+# Cox regression learns from the times themselves, with one model for fracture and one for death. The others learn with
+# weights for censoring, and all are judged with them. We run Dubbo at one seed, and keep it out of the pooled gain.
+
+# %%
+if town:
+    chapter.show(forecast.details(ten_years), leavers.details(town, four_ways))
+else:
+    say("Dubbo is not at hand.")
 
 # %% [markdown]
 # ### Every departure

@@ -53,7 +53,8 @@ def summary(main_claim: Claim, counts: Table, cohort: Cohort) -> Summary:
         how_sure=f"Fairly sure: the authors tested on {tested:,} real people, whose records are private. A small "
         "gain remains possible. For one rival of the blend we only just rule out a useful gain, and we assume that the "
         "models tend to err on the same people.",
-        main_bias="People who died or left without a fracture count as fracture-free, and all had one insurer.",
+        main_bias="All had one rural insurer. The few who left it alive count as fracture-free, which lowers the "
+        "predicted risks a little.",
     )
 
 

@@ -41,7 +41,7 @@ def contest(
 ) -> Contest:
     """Cross-validate a copy of `ensemble` with `folds` inner folds, its candidates, `learners` and the baseline."""
     blend = adapted(ensemble, cohort, folds)
-    models = _thinned({**dict(blend.estimators), SUPER_LEARNER: blend, **learners}, seed)
+    models = thinned({**dict(blend.estimators), SUPER_LEARNER: blend, **learners}, seed)
     baseline = age_and_sex_only(StepwiseLogisticRegression("none"), cohort)
     return Contest(cohort, cross_validate(baseline | models, cohort, n_repeats=repeats, seed=seed))
 
@@ -51,7 +51,7 @@ def again(cohorts: Sequence[Cohort], ensemble: SuperLearner, folds: int, repeats
     contests = []
     for cohort in cohorts:
         blend = adapted(ensemble, cohort, folds).set_params(random_state=seed)
-        models = _thinned({FORWARD: dict(blend.estimators)[FORWARD], SUPER_LEARNER: blend}, seed)
+        models = thinned({FORWARD: dict(blend.estimators)[FORWARD], SUPER_LEARNER: blend}, seed)
         contests.append(Contest(cohort, cross_validate(models, cohort, n_repeats=repeats, seed=seed)))
     return contests
 
@@ -80,6 +80,12 @@ def scanned() -> Cohort:
     return replace(everyone.take(np.flatnonzero(everyone.X[DENSITY].notna())), name="NHANES, with a hip scan")
 
 
+def with_density(model: BaseEstimator, cohort: Cohort) -> BaseEstimator:
+    """`model` on age, sex and bone density alone."""
+    columns = list(cohort.X.columns)
+    return restricted(model, [*age_and_sex(columns), columns.index(DENSITY)])
+
+
 def against_density(cohort: Cohort, repeats: int, seed: int) -> Table:
     """The clinician's baseline with bone density, beside forward selection on everything else."""
     columns = cohort.X.columns
@@ -89,7 +95,7 @@ def against_density(cohort: Cohort, repeats: int, seed: int) -> Table:
     models = {
         **age_and_sex_only(plain, cohort),
         "Forward, without density": restricted(forward, [place for place in range(len(columns)) if place != density]),
-        WITH_DENSITY: restricted(plain, [*age_and_sex(columns), int(density)]),
+        WITH_DENSITY: with_density(plain, cohort),
     }
     areas = cross_validate(models, cohort, n_repeats=repeats, seed=seed).summary(["AUC"]).loc[list(models)]
     caption = f"Insurers lack scans, as the authors note. Here are {cohort.y.sum()} fractures, each before its scan."
@@ -124,6 +130,6 @@ def details(contests: Sequence[Contest]) -> Iterator[Exhibit]:
         yield curves(f"{cohort.name}: curves", cohort, result.risks[[BASELINE, FORWARD, SUPER_LEARNER, XGBOOST]])
 
 
-def _thinned(models: Mapping[str, BaseEstimator], seed: int) -> dict[str, BaseEstimator]:
+def thinned(models: Mapping[str, BaseEstimator], seed: int) -> dict[str, BaseEstimator]:
     sampler = OneSidedUndersampler(random_state=seed)
     return {name: prepared(UndersampledClassifier(model, sampler)) for name, model in models.items()}
