@@ -83,7 +83,7 @@ def at_a_horizon(rows):
     call = """Score(list(d$risk), Hist(time, status) ~ 1, d, times = 10, cause = 1, null.model = FALSE)"""
     table = pd.DataFrame({"time": time, "status": status, "risk": risk})
     answer = "c(fit$AUC$score$AUC, fit$Brier$score$Brier)"
-    peer = in_r(table, "library(riskRegression); library(prodlim)", call, answer)
+    peer = in_r(table, "library(riskRegression); library(prodlim); library(survival)", call, answer)
     return race(
         f"AUC with its interval and Brier score at a horizon, {rows:,} rows",
         lambda: [metrics.auc_at(time, status, risk, 10).auc, metrics.brier_at(time, status, risk, 10)],
