@@ -82,7 +82,6 @@ EXEMPT = {
         "check_class_weight_classifiers": "calibration undoes the shift that weights cause",
         EQUIVALENCE: "the check gives cv a list of splits, and only a number is accepted",
     },
-    models.UndersampledClassifier: {EQUIVALENCE: "the sampler keeps or drops a whole row, but its copies one by one"},
     models.ConditionalLogisticRegression: dict.fromkeys(
         [
             *NEED_A_FIT,

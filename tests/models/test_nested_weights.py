@@ -1,6 +1,7 @@
 """Weights reach every classifier inside another, with their own rows, or the fit is refused."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from imblearn.pipeline import make_pipeline as sampling_pipeline
 from imblearn.under_sampling import RandomUnderSampler
@@ -20,7 +21,9 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from fracturebook import models
-from fracturebook.evaluation import fit_for_risk, prepared
+from fracturebook.cohort.models import build_models
+from fracturebook.data import Cohort, FollowUp
+from fracturebook.evaluation import cross_validate, fit_for_risk, prepared
 from fracturebook.models.forest import LevelledForest
 from fracturebook.models.merging import MergedRows
 from fracturebook.models.super_learner import convex_weights
@@ -219,3 +222,19 @@ def test_without_weights_or_unseen_rows_the_forest_is_scikit_learns(settings, we
     ours = LevelledForest(5, random_state=0, **settings).fit(X, Y, weights)
     theirs = RandomForestClassifier(5, random_state=0, **settings).fit(X, Y, weights)
     assert np.array_equal(risks(ours), risks(theirs))
+
+
+@pytest.mark.filterwarnings("ignore:k=50 is greater")
+def test_mean_risks_match_the_observed_risk_when_half_are_censored_and_a_quarter_die():
+    generator = np.random.default_rng(0)
+    people = pd.DataFrame(generator.normal(size=(4000, 3)), columns=["age", "density", "noise"])
+    censoring = generator.uniform(3, 11.8, len(people))
+    fracture = generator.exponential(45 * np.exp(0.5 * people["density"] - 0.7 * people["age"]))
+    death = generator.exponential(33 * np.exp(-0.6 * people["age"]))
+    times = np.column_stack([censoring, fracture, death])
+    follow_up = FollowUp(times.min(axis=1), times.argmin(axis=1), 10)
+    cohort = Cohort("simulated", people, follow_up.y, follow_up=follow_up)
+    names = ["spline", "forest", "xgboost", "svm", "superlearner"]
+    result = cross_validate(build_models(names, 0, trees=20), cohort, n_splits=3, n_repeats=1, n_jobs=1)
+    assert follow_up.y[follow_up.weights > 0].mean() > follow_up.risk + 0.1  # what an unweighted fit would learn
+    assert result.risks[names].mean().to_numpy() == pytest.approx(follow_up.risk, abs=0.01)
