@@ -77,9 +77,9 @@ chapter = Chapter("synthesis", "What the five papers add up to", sizes, "other-c
 # %% [markdown]
 # ## The cohorts
 #
-# Each chapter says how its cohorts were sampled, and when their outcomes happened. Only GLOW forecasts a fracture; the
-# other fracture cohorts look back at one, and the rest are diagnoses. The osteoporosis file looks generated, not
-# observed, so we show it apart and pool it with nothing.
+# Each chapter says how its cohorts were sampled, and when their outcomes happened. Only Dubbo and GLOW forecast a
+# fracture, within ten years and one. The other fracture cohorts look back at one, and the rest are diagnoses. The
+# osteoporosis file looks generated, not observed, so we show it apart and pool it with nothing.
 
 # %%
 entries = synthesis.public_cohorts(chapter.needs, sizes.rows, sizes.cohort_limit, seed)
@@ -117,12 +117,24 @@ gains = results["Pima"].compare("logistic").droplevel("measure")
 gains[["ours", "low", "high", "answer", "detectable"]].round(3)
 
 # %% [markdown]
+# ## Ten years ahead
+#
+# Dubbo is the one cohort with follow-up times. Every method learns, and is judged on, the
+# [risk of a fracture within ten years](horizon.ipynb), with death competing. The weights for censoring assume that those
+# who stayed are like those who left. Two more rivals join: Cox regression, and logistic regression on age, sex and bone
+# density alone. A model of your own joins only if it takes `sample_weight`.
+# [The claims chapter](claims_superlearner.ipynb) looks closer at these people.
+
+# %%
+chapter.show(synthesis.forecasts(entries, results))
+
+# %% [markdown]
 # ## All cohorts together
 #
 # One small cohort seldom settles a small gain, so we pool them by random-effects meta-analysis, which lets the true gain
-# differ between cohorts. Cohorts that share people count once. One in which the regression's AUC is above 0.98 is left
-# out, because nothing could gain much there. With so few studies, the spread between them is poorly known, and the
-# intervals may be too narrow.
+# differ between cohorts. Cohorts that share people count once. Dubbo gives its gains at ten years; its two extra rivals
+# are not pooled. A cohort in which the regression's AUC is above 0.98 is left out, because nothing could gain much there.
+# With so few studies, the spread between them is poorly known, and the intervals may be too narrow.
 
 # %%
 pools = synthesis.pooled_gains(entries, results)

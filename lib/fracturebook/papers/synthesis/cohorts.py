@@ -34,6 +34,7 @@ def public_cohorts(needs: Callable[[str, str], bool], rows: int, limit: int, see
     catalogue: list[tuple[str, Callable[[], Cohort], Kind, str, str]] = [
         ("Pima", public.pima, Kind.OTHER, "Pima", ""),
         ("Infertility sets", public.infert, Kind.OTHER, "Infertility", ""),
+        ("Dubbo", clinical.dubbo, Kind.FRACTURE, "Dubbo", "dubbo"),
         ("GLOW", public.glow, Kind.FRACTURE, "GLOW", "glow"),
         ("GLOW pairs", lambda: public.glow(matched=True), Kind.FRACTURE, "GLOW", "glow"),
         ("NHANES diabetes", nhanes.diabetes, Kind.FRACTURE, "NHANES", "nhanes"),

@@ -7,12 +7,13 @@ import pandas as pd
 from fracturebook.evaluation import BASE_RATE, OutOfFold, pool
 from fracturebook.evaluation.answers import BETTER, CANNOT_TELL, NO_USEFUL_GAIN, USEFUL_GAIN, WORSE
 from fracturebook.papers.synthesis.cohorts import Entry, Kind
+from fracturebook.papers.synthesis.contest import CLINICIANS, COX
 from fracturebook.report import Picture, Source, Table, figures, scales
 
 ALL = "All real cohorts"
 CEILING = 1 - USEFUL_GAIN
 REAL_PEOPLE = Source("other-cohort")
-BASELINES = (BASE_RATE, "logistic", "conditional")
+BASELINES = (BASE_RATE, "logistic", "conditional", COX, CLINICIANS)
 MEANINGS = {
     BETTER: "Better",
     NO_USEFUL_GAIN: f"No useful gain, with {USEFUL_GAIN} in AUC ruled out",
@@ -44,7 +45,7 @@ def pooled_gains(entries: Sequence[Entry], results: Mapping[str, OutOfFold]) -> 
 
 def forest_plot(pools: Mapping[str, pd.DataFrame]) -> Picture:
     order = pools[ALL]["ours"].sort_values(ascending=False).index.get_level_values("row")
-    table = _side_by_side(pools).loc[order]
+    table = side_by_side(pools).loc[order]
     answers = pools[ALL]["answer"].droplevel("measure")
     labelled = table.rename({method: f"{method}: {answer}" for method, answer in answers.items()}, level="row")
     caption = (
@@ -57,7 +58,7 @@ def forest_plot(pools: Mapping[str, pd.DataFrame]) -> Picture:
 
 def pooled_tables(pools: Mapping[str, pd.DataFrame]) -> Iterator[Table]:
     for name, gains in pools.items():
-        caption = f"From {gains['studies'].max():.0f} studies. The p-values allow for the number of methods."
+        caption = f"From {_studies(gains)}. The p-values allow for the number of methods."
         yield Table(f"Pooled gains, {name.lower()}", gains, caption, REAL_PEOPLE, folded=name != ALL)
 
 
@@ -68,12 +69,18 @@ def by_cohort(entries: Sequence[Entry], results: Mapping[str, OutOfFold]) -> Ite
     if generated := [entry for entry in entries if entry.kind is Kind.GENERATED]:
         sections.append(("the generated file", generated, Source("own-data", "the fuzzy paper's, which is generated")))
     for title, members, source in sections:
-        areas = _side_by_side({entry.name: results[entry.name].summary(["AUC"]) for entry in members})
-        areas = areas.drop(BASE_RATE, level="row").swaplevel().rename_axis(["row", "measure"])
+        areas = side_by_side({entry.name: results[entry.name].summary(["AUC"]) for entry in members})
+        areas = (
+            areas.drop([BASE_RATE, COX, CLINICIANS], level="row", errors="ignore")
+            .swaplevel()
+            .rename_axis(["row", "measure"])
+        )
         shares = dict.fromkeys(areas.index.unique("measure"), scales.SHARE)
-        caption = "AUC with its 95% interval; for matched sets, concordance within sets."
+        caption = (
+            "AUC with its 95% interval; for matched sets, concordance within sets; with follow-up, at the horizon."
+        )
         yield Table(f"Every method on {title}", areas, caption, source, scales=shares, folded=True)
-        gains = _side_by_side({entry.name: gains_in(entry, results[entry.name]) for entry in members})
+        gains = side_by_side({entry.name: gains_in(entry, results[entry.name]) for entry in members})
         caption = "AUC less that of logistic regression or, for matched sets, of conditional logistic regression."
         yield Table(f"Gains on {title}", gains.drop(columns="p_value"), caption, source, folded=True)
 
@@ -82,16 +89,28 @@ def conclusion(pools: Mapping[str, pd.DataFrame]) -> str:
     """Each method's pooled answer, in words."""
     lines = []
     for name in (name for name in (ALL, Kind.FRACTURE.value) if name in pools):
-        gains = pools[name].droplevel("measure").sort_values("ours", ascending=False)
-        lines += ["", f"**{name}** ({gains['studies'].max():.0f} studies), against logistic regression:", ""]
-        for answer, meaning in MEANINGS.items():
-            methods = [f"`{method}` ({gain:+.3f})" for method, gain in gains["ours"][gains["answer"] == answer].items()]
-            if methods:
-                lines.append(f"- {meaning}: {', '.join(methods)}.")
+        lines += ["", f"**{name}** ({_studies(pools[name])}), against logistic regression:", ""]
+        lines += answers_in_words(pools[name])
     return "\n".join(lines)
 
 
-def _side_by_side(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def answers_in_words(comparison: pd.DataFrame) -> list[str]:
+    """The items of a list: each answer, with the methods that got it and their gains."""
+    gains = comparison.droplevel("measure").sort_values("ours", ascending=False)
+    lines = []
+    for answer, meaning in MEANINGS.items():
+        methods = [f"`{method}` ({gain:+.3f})" for method, gain in gains["ours"][gains["answer"] == answer].items()]
+        if methods:
+            lines.append(f"- {meaning}: {', '.join(methods)}.")
+    return lines
+
+
+def side_by_side(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Tables of one measure as one table, in which each is a column."""
     joined = pd.concat({name: table.droplevel("measure") for name, table in tables.items()}, names=["measure"])
     return joined.swaplevel()
+
+
+def _studies(gains: pd.DataFrame) -> str:
+    count = int(gains["studies"].max())
+    return "1 study" if count == 1 else f"{count} studies"
