@@ -29,6 +29,7 @@ parts:
     chapters:
       - file: book/install
       - file: book/your_cohort
+      - file: book/writing_up
       - file: book/columns
       - file: book/files
       - file: book/studying

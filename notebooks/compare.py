@@ -18,7 +18,7 @@
 # # Does anything beat logistic regression?
 
 # %% tags=["parameters"]
-from fracturebook.parameters import Count, Folds, Horizon, Names, Seed
+from fracturebook.parameters import Count, Folds, Horizon, Names, Seed, Threshold
 
 data_file: str = ""  # with none, the notebook shows itself on the Pima women
 outcome: str = ""
@@ -36,10 +36,15 @@ case_control: bool = False
 time: str = ""  # the column of follow-up time
 horizon: Horizon = None  # in its unit
 competing: str = ""
+score: Names = []  # columns that hold an existing score
+threshold: Threshold = None  # the risk at which people are flagged
+by: Names = []  # columns that define subgroups
+identifier: str = ""  # a column to copy into predictions.csv
+show_small_counts: bool = False
 models: str = ""  # separated by commas; all by default
 validate: str = ""  # a second file
 scheduler: str = ""  # a Dask address
-out: str = ""  # the folder for the CSV files; with none, they are not written
+out: str = ""  # the folder for the result files; with none, they are not written
 seed: Seed = 0
 folds: Folds = 5
 repeats: Count = 2  # of the cross-validation
@@ -53,12 +58,17 @@ from pathlib import Path
 
 from fracturebook import evaluation
 from fracturebook.cohort import choose_models, conclusions, load_cohort, load_second
+from fracturebook.cohort.final import final_model
+from fracturebook.cohort.loading import SMALLEST_COUNT
 from fracturebook.cohort.methods import methods_paragraph
 from fracturebook.cohort.models import build_models
 from fracturebook.evaluation.cluster import cluster
-from fracturebook.papers import comparison, shared
+from fracturebook.papers import shared
+from fracturebook.papers.comparison import files, regression, scores, sections, use
+from fracturebook.papers.comparison.checklist import checklist
 from fracturebook.paths import HOME
 from fracturebook.report import Chapter
+from fracturebook.report.export import export
 
 report = Chapter("compare", "", "standard")
 
@@ -87,29 +97,38 @@ cohort = load_cohort(
     time=time,
     horizon=horizon,
     competing=competing,
+    score=score,
 )
 second = load_second(validate, cohort, missing=missing, keep=keep) if validate else None
-report.show(shared.how_it_was_read(cohort))
+reading = shared.how_it_was_read(cohort)
+report.show(reading)
 
 # %%
 names = choose_models(models, matched=cohort.sets is not None, timed=horizon is not None)
 reference = names[0]
-contenders = build_models(names, seed, trees, evaluations, rows, kernel_rows)
-with cluster(scheduler):
-    result = evaluation.cross_validate(
-        contenders, cohort, n_splits=folds, n_repeats=repeats, seed=seed, keep_going=True, progress=print
-    )
-    outside = comparison.validated(contenders, cohort, second, result.threshold, seed) if second else None
+sizes = {"trees": trees, "evaluations": evaluations, "rows": rows, "kernel_rows": kernel_rows}
+contenders = build_models(names, seed, **sizes)
+score_rivals = scores.score_models(cohort, contenders[reference])
+protocol = {"n_splits": folds, "n_repeats": repeats, "seed": seed, "threshold": threshold, "keep_going": True}
 
 # %%
-report.conclude(cohort.describe(), conclusions.conclusion(result, reference))
-if second:
-    report.conclude("**In the second cohort:**", conclusions.conclusion(outside, reference))
-if out:
-    comparison.write_columns(cohort, Path(out))
-    comparison.write_results(cohort, result, reference, Path(out))
+with cluster(scheduler):
+    result = evaluation.cross_validate(contenders, cohort, progress=print, **protocol)
+    scored = evaluation.cross_validate(score_rivals, scores.with_scores(cohort), **protocol)
+    result = scores.joined(result, scored, cohort)
+    best = use.best_model(result, contenders)
+    leaning = list(use.leaning(cohort, result, contenders, best, seed))
     if second:
-        comparison.write_results(second, outside, reference, Path(out), "validation_")
+        outside = sections.validated(contenders, cohort, second, result.threshold, seed, print)
+        both = scores.with_scores(cohort), scores.with_scores(second)
+        scored_outside = sections.validated(score_rivals, *both, result.threshold, seed)
+        outside = scores.joined(outside, scored_outside, second)
+
+# %%
+answer = [cohort.describe(), conclusions.conclusion(result, reference)]
+if second:
+    answer += ["**In the second cohort:**", conclusions.conclusion(outside, reference)]
+report.conclude(*answer)
 
 # %% [markdown]
 # ## Before you trust this
@@ -121,7 +140,9 @@ if out:
 # ## The people
 
 # %%
-report.show(comparison.people(cohort, result, reference))
+smallest = 0 if show_small_counts else SMALLEST_COUNT
+people = list(sections.people(cohort, result, reference, smallest))
+report.show(people)
 
 # %% [markdown]
 # ## The models
@@ -130,22 +151,67 @@ report.show(comparison.people(cohort, result, reference))
 # of the risks, and should be below that of no predictors. The *calibration slope* should be 1 and the *intercept* 0.
 
 # %%
-report.show(comparison.performance(cohort, result, reference))
+leaders = list(dict.fromkeys([reference, best]))
+performance = [
+    *sections.performance(cohort, result, reference),
+    *scores.against_scores(cohort, result, scored, reference),
+    *use.calibration(cohort, result, leaders),
+    *use.acting(cohort, result, threshold),
+    *use.by_subgroup(cohort, result, by, leaders),
+    *leaning,
+]
 if second:
-    report.show(comparison.second_cohort(second, outside, reference))
+    there = " in the second cohort"
+    performance += [
+        *sections.second_cohort(second, outside, reference, smallest),
+        *scores.against_scores(second, outside, scored_outside, reference, there),
+        *use.calibration(second, outside, leaders, there),
+        *use.acting(second, outside, threshold, there),
+        *use.by_subgroup(second, outside, by, leaders, there),
+    ]
+report.show(performance)
 
 # %% [markdown]
 # ## Odds ratios
 
 # %%
-report.show(comparison.odds_ratios(cohort))
+odds = list(regression.odds_ratios(cohort, seed, smallest))
+report.show(odds)
+
+# %% [markdown]
+# ## The final model
+
+# %%
+final = final_model(cohort)
+equation = list(regression.final_equation(cohort, final, smallest))
+report.show(equation)
 
 # %% [markdown]
 # ## Methods
-#
-# This paragraph covers the analysis items of the TRIPOD+AI checklist. The source of the data, the dates, who was eligible,
-# how the outcome was defined, how the size was chosen, and ethics are for you to add.
 
 # %%
-sizes = {"trees": trees, "evaluations": evaluations, "rows": rows, "kernel_rows": kernel_rows}
-report.show(methods_paragraph(cohort, names, seed=seed, folds=folds, repeats=repeats, validated=bool(second), **sizes))
+done = {"threshold": threshold, "by": by, "validated": bool(second)}
+methods = [
+    methods_paragraph(cohort, result, seed=seed, sizes=sizes, has_odds_ratios=len(odds) > 1, **done),
+    checklist(**done),
+]
+report.show(methods)
+
+# %%
+if out:
+    folder = Path(out)
+    files.write_columns(cohort, folder)
+    files.write_model(final, folder)
+    files.write_results(cohort, result, reference, identifier, folder)
+    if second:
+        files.write_results(second, outside, reference, identifier, folder, "validation_")
+    manuscript = {
+        "The answer": answer,
+        "Methods": methods,
+        "The people": people,
+        "The models": performance,
+        "Odds ratios": odds,
+        "The final model": equation,
+        "How the file was read": reading,
+    }
+    export(manuscript, f"Models compared on {cohort.name}", folder)

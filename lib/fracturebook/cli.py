@@ -49,6 +49,7 @@ def _parser() -> argparse.ArgumentParser:
         ("--competing", "COLUMN", "marks an event, such as death, after which the outcome cannot happen"),
         ("--models", "a,b", "only these, beside logistic regression"),
         ("--validate", "FILE", "a second cohort, scored by models fitted on the first"),
+        ("--threshold", "RISK", "report what flagging people at this risk would do, such as 0.2 or 20%%"),
         ("--scheduler", "ADDRESS", "a Dask scheduler to do the work; it is sent the patient rows"),
     ]:
         compare.add_argument(flag, default="", metavar=placeholder, help=meaning)
@@ -57,13 +58,25 @@ def _parser() -> argparse.ArgumentParser:
         ("--keep", "COLUMN", "it is a predictor"),
         ("--category", "COLUMN", "its values are categories"),
         ("--number", "COLUMN", "its values are numbers"),
-        ("--missing", "CODE", "a code for a missing value: -9 in every column, or smoker=-9 in one"),
+        ("--score", "COLUMN", "an existing score, such as FRAX, as a rival and not a predictor"),
+        ("--by", "COLUMN", "report performance in its subgroups"),
     ]:
         compare.add_argument(flag, action="append", default=[], metavar=placeholder, help=f"{meaning}; may be repeated")
     compare.add_argument("--horizon", type=float, metavar="T", help="predict the risk by then, in the unit of --time")
     compare.add_argument("--case-control", action="store_true", help="people were sampled on their outcome")
+    compare.add_argument("--show-small-counts", action="store_true", help="for your own copy: show counts under five")
     compare.add_argument("--repeats", default="2", metavar="N", help="of five-fold cross-validation; default: 2")
     compare.add_argument("--seed", default="0", metavar="N", help="default: 0")
+
+    predict = commands.add_parser("predict", help="score new people with the model that compare wrote; for research")
+    predict.add_argument("model", type=Path, metavar="MODEL", help="a model.json")
+    predict.add_argument("file", type=Path, metavar="FILE", help="a table with the model's predictors")
+    predict.add_argument("--out", required=True, type=Path, metavar="FILE", help="the CSV file to write")
+
+    for command in (compare, predict):
+        meaning = "a code for a missing value: -9 in every column, or smoker=-9 in one; may be repeated"
+        command.add_argument("--missing", action="append", default=[], metavar="CODE", help=meaning)
+        command.add_argument("--id", dest="identifier", default="", metavar="COLUMN", help="copy it beside the risks")
     return parser
 
 

@@ -16,6 +16,7 @@ ShareOrDrawn = Share | None
 OddsRatioOrDrawn = Annotated[float, Field(gt=0)] | None
 AgeOrDrawn = Annotated[float, Field(ge=90, le=120)] | None
 Horizon = Annotated[float, Field(gt=0)] | None
+Threshold = Annotated[float, Field(gt=0, lt=1)] | None
 # `-p` gives text, which is one entry.
 Names = Annotated[list[str], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)]
 # A size that None leaves to the profile in the notebook's header.

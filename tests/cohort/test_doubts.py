@@ -7,7 +7,7 @@ import pytest
 from fracturebook.cohort import UnclearColumns, load_cohort, load_second
 from fracturebook.cohort.columns import as_table
 from fracturebook.errors import InputError
-from fracturebook.report.records import columns_text
+from fracturebook.output.spreadsheets import for_excel
 
 BASELINE = ["age", "sex", "bmi", "t_score"]
 
@@ -203,7 +203,7 @@ def test_the_table_of_a_stop_settles_it_and_the_users_edits_win(read, people, tm
     table = followed(people, "=time", "death").rename(columns={"bmi": "Na", "sex": "Größe"})
     table.loc[:9, "t_score"] = [-99] * 5 + [999] * 5
     path = tmp_path / "columns.csv"
-    path.write_text(columns_text(as_table(stop(read, table).columns)), encoding="utf-8")
+    path.write_text(for_excel(as_table(stop(read, table).columns)), encoding="utf-8")
     X = read(table, "", columns=path).X
     assert list(X) == ["age", "Größe", "Na", "t_score"]
     assert X["t_score"].isna().sum() == 10

@@ -1,5 +1,9 @@
+import re
+import shlex
+import shutil
 from pathlib import Path
 
+import docx
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +14,9 @@ from fracturebook.cli import main
 from fracturebook.cohort import choose_models
 from fracturebook.cohort.models import build_models
 from fracturebook.evaluation import cross_validate, prepared
+from fracturebook.metrics import auc
+from fracturebook.output import write_one
+from fracturebook.paths import HOME
 
 ODD_NAMES = ["<script>alert(1)</script>", "{{ x }}", "=1+1", "$\\bad{$ *a* \"b\" '''"]
 
@@ -77,6 +84,12 @@ def test_matched_sets_get_a_conditional_reference_and_no_net_benefit():
         (["--models", "conditional"], "--strata"),
         (["--validate", "absent.csv"], "no file"),
         (["--positive", "maybe"], "no value 'maybe'"),
+        (["--threshold", "20"], "between 0 and 1"),
+        (["--threshold", "0.2", "--strata", "pair"], "no absolute risk"),
+        (["--by", "smokr"], "Did you mean 'smoker'"),
+        (["--by", "fracture"], "not known at the start"),
+        (["--id", "patient"], "patient_id"),
+        (["--models", "cox"], "--time"),
         (["--seed", "-1"], "seed"),
         (["--validate", "metrics.csv", "--out", "."], "would overwrite"),
     ],
@@ -93,7 +106,7 @@ def test_an_interrupted_run_leaves_the_last_results(monkeypatch):
         (destination.parent / "metrics.csv").write_text("half")
         raise KeyboardInterrupt
 
-    assert runner.write_one(Path("out"), "metrics.csv", "whole")
+    assert write_one(Path("out"), "metrics.csv", "whole")
     monkeypatch.setattr(runner, "execute", interrupt)
     assert compare() == 1
     assert {path.name: path.read_text() for path in Path("out").glob("[!.]*")} == {"metrics.csv": "whole"}
@@ -141,3 +154,51 @@ def test_a_risk_by_a_horizon():
     # 20 fractures at time 1; then 10 of 130 are lost, so each of the next 40 counts for 13/12.
     assert f"risk by time 5 is {(20 + 40 * 13 / 12) / 160:.1%}" in report
     assert "Censored before then: 10." in report and "Numbers at risk" in report
+
+
+def test_a_report_to_submit_and_a_model_to_take_away():
+    table = clinic(0).drop(columns="pair").rename(columns={"{{ x }}": "bell\a"})
+    table["@frax"] = (table["=1+1"] * -10).mask(table.index >= 150)
+    table.to_csv("clinic.csv", index=False)
+    options = "--score", "@frax", "--threshold", "40%", "--by", "smoker", "--id", "patient_id"
+    assert compare("--models", "logistic", "--validate", "clinic.csv", *options) == 0
+    out = Path("out")
+
+    predictions = pd.read_csv(out / "predictions.csv")
+    assert predictions["patient_id"].tolist() == list(range(160))
+    assert predictions["'@frax"].isna().sum() == 10
+    assert "@frax" not in (out / "model.json").read_text()
+    outside = pd.read_csv(out / "validation_metrics.csv", index_col="model")
+    assert outside.loc["'@frax", "auc"] == pytest.approx(auc(table["fracture"][:150] == "yes", table["=1+1"][:150]))
+
+    risks = pd.read_csv(out / "validation_predictions.csv")
+    found = pd.read_csv(out / "tables/at_the_threshold_in_the_second_cohort.csv", index_col=["row", "measure"])
+    sensitivity = (risks["logistic"] >= 0.4)[risks["outcome"] == 1].mean()
+    assert found.loc[("logistic", "Sensitivity"), "estimate"] == pytest.approx(sensitivity)
+    assert main(["predict", "out/model.json", "clinic.csv", "--out", "risks.csv"]) == 0
+    assert pd.read_csv("risks.csv")["risk"].to_numpy() == pytest.approx(risks["logistic"], abs=1e-9)
+    assert "/risks.csv" in Path(".gitignore").read_text()
+    assert main(["predict", "out/model.json", "clinic.csv", "--out", "second.csv"]) == 2
+
+    document = docx.Document(out / "report.docx")
+    assert (
+        len(document.tables)
+        == len(list(out.glob("tables/*.csv")))
+        == (out / "report.html").read_text().count("<figure")
+        - len({re.sub(r"_\d$", "", path.stem) for path in out.glob("figures/*.svg")})
+    )
+    assert len(document.inline_shapes) == len(list(out.glob("figures/*.png")))
+    cells = {cell.text for each in document.tables for cell in each.columns[0].cells}
+    assert {ODD_NAMES[0], "=1+1", ODD_NAMES[3]} <= cells
+    assert "'=1+1" in pd.read_csv(out / "tables/table_1.csv")["Predictor"].tolist()
+    methods = next(paragraph.text for paragraph in document.paragraphs if paragraph.text.startswith("We analysed"))
+    assert "examined by smoker" in methods
+    assert not re.search("imputed|Holm|censoring|Matched|trees", methods)
+
+
+def test_the_manuals_commands_run():
+    page = (HOME / "book/your_cohort.md").read_text(encoding="utf-8")
+    shutil.copytree(HOME / "data/public", "data/public")
+    for command in re.findall(r"```bash\n(.*?)```", page, re.S):
+        assert main(shlex.split(command)[1:]) == 0
+    assert pd.read_csv("pima_report/risks.csv")["risk"].mean() == pytest.approx(177 / 532, abs=0.001)

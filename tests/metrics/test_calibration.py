@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from fracturebook.metrics import brier_score, calibration_line, net_benefit
 
@@ -33,3 +33,12 @@ def test_brier_and_net_benefit_by_hand():
 def test_scores_are_not_taken_for_risks():
     with pytest.raises(ValueError, match="between 0 and 1"):
         brier_score([0, 1], [-2, 3])
+
+
+def test_the_intercept_is_found_when_risks_are_certain_and_wrong():
+    generator = np.random.default_rng(0)
+    for flagged in range(1, 60):
+        y = generator.permutation(60) < 7
+        risk = 1.0 * (np.arange(60) < flagged)
+        moved = expit(calibration_line(y, risk).intercept + logit(risk.clip(1e-6, 1 - 1e-6)))
+        assert moved.sum() == pytest.approx(7, abs=1e-3)

@@ -6,6 +6,7 @@ import pytest
 
 from fracturebook.data import Cohort, published
 from fracturebook.errors import InputError
+from fracturebook.output.spreadsheets import write_csv
 from fracturebook.papers.shared import curves
 from fracturebook.paths import HOME
 from fracturebook.report import (
@@ -86,7 +87,7 @@ def test_no_decision_curve_for_a_cohort_sampled_on_its_outcome(sampled, count):
 
 
 def test_formulas_stay_text_in_csv(tmp_path):
-    records.write_csv(pd.DataFrame({"row": ["=1+1", "-1.85", "@x"], "ours": [-1, 2, 3]}), tmp_path / "t.csv")
+    write_csv(pd.DataFrame({"row": ["=1+1", "-1.85", "@x"], "ours": [-1, 2, 3]}), tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text() == "row,ours\n'=1+1,-1\n-1.85,2\n'@x,3\n"
 
 

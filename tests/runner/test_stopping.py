@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from fracturebook.runner import write_one
+from fracturebook.output import write_one
 from fracturebook.runner.pairs import sync
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these signals are Unix's")

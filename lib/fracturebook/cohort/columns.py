@@ -61,7 +61,7 @@ def read_stated(path: str | Path, names: Iterable[str]) -> dict[str, dict[str, A
     try:
         if "column" not in table:
             raise InputError(f"It needs the header {','.join(HEADER)}.")
-        for header in table.columns.difference(HEADER):
+        for header in table.columns.difference([*HEADER, "unit"]):
             raise unknown_name("heading", header, HEADER)
         for line in table[table["column"] != ""].to_dict("records"):
             name = find_column(names, line["column"])
@@ -84,6 +84,8 @@ def _filled_cells(line: dict[Any, str]) -> dict[str, Any]:
         cells["missing_codes"] = split_codes(line["missing_codes"])
     if line.get("label"):
         cells["label"] = line["label"]
+    if line.get("unit"):
+        cells["label"] = f"{line.get('label') or line['column']} ({line['unit']})"
     return cells
 
 

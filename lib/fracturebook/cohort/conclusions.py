@@ -17,7 +17,8 @@ REGRESSIONS = {"logistic": "logistic regression", "conditional": "conditional lo
 def conclusion(result: OutOfFold, reference: str) -> str:
     """Whether anything beats the reference, and how the reference itself does. Alone, it has only the second part."""
     paragraphs = [
-        f"**{name} failed**, and is left out: {escape_markdown(why)}" for name, why in result.failures.items()
+        f"**{escape_markdown(name)} failed**, and is left out: {escape_markdown(why)}"
+        for name, why in result.failures.items()
     ]
     if reference not in result.predictions:
         return "\n\n".join([f"**Cannot tell**, because {REGRESSIONS[reference]} did not run.", *paragraphs])

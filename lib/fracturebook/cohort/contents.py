@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from fracturebook.cohort.columns import Column
+from fracturebook.cohort.columns import Column, find_column
 from fracturebook.data.tables import TableFile
 from fracturebook.errors import InputError
 from fracturebook.metrics.labels import spelling
@@ -69,6 +69,19 @@ def why_not_numbers(values: pd.Series, file: TableFile) -> str:
     except InputError as fault:
         return str(fault)
     return ""
+
+
+def as_known_levels(values: pd.Series, levels: Iterable[str]) -> pd.Series:
+    """Categories in the spelling that a model knows. One that it does not know becomes a gap."""
+    known = {spelling(level): level for level in levels}
+    return values.map({level: known.get(spelling(level)) for level in values.dropna().unique()}).astype("str")
+
+
+def identifiers(table: pd.DataFrame, name: str, taken: Iterable[str]) -> tuple[str, pd.Series]:
+    """A column to copy into a file of results, and a heading for it that is not `taken`."""
+    name = find_column(table, name)
+    typed = table[name].map(lambda value: f"{value:.16g}" if isinstance(value, float) else value, na_action="ignore")
+    return f"{name} (yours)" if name in taken else name, typed
 
 
 def predictor_values(values: pd.Series, column: Column, file: TableFile) -> pd.DataFrame:

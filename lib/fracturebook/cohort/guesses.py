@@ -15,7 +15,7 @@ from fracturebook.data.tables import TableFile
 ASKED = "you said so"
 MOST_CATEGORIES = 100
 LABELS_ONLY = ("identifier", "group", "strata")  # a patient may well be number 999
-MEASURED = ("predictor", "outcome", "time", "competing")
+MEASURED = ("predictor", "outcome", "time", "competing", "score")
 AS_TIME = "For the risk by a horizon, which allows for unequal follow-up, name it with --time and give --horizon."
 AS_DEATH = "With --time and --horizon, name it with --competing: those who die first then count as free of the outcome."
 

@@ -29,6 +29,7 @@ class Instructions:
     columns: str | Path = ""
     time: str = ""
     competing: str = ""
+    score: Sequence[str] = ()
 
     def cells(self, names: Sequence[str]) -> dict[str, dict[str, Any]]:
         """For each of the file's columns, the cells of its line that the user has filled in. Options win."""
@@ -67,6 +68,7 @@ class Instructions:
             roles["group"] = [self.group]
         reserved = {name.casefold() for name in (self.outcome, self.strata, self.group, self.time, self.competing)}
         roles[NOT_A_PREDICTOR] = [name for name in _listed(self.drop, names) if name.casefold() not in reserved]
+        roles["score"] = _listed(self.score, names)
         roles["predictor"] = [*_listed(self.keep, names), *_listed(self.predictors, names)]
         return roles
 

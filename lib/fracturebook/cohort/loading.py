@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fracturebook.cohort import contents, identifiers
+from fracturebook.cohort.choices import MODELS
 from fracturebook.cohort.columns import Column, named
 from fracturebook.cohort.doubts import UnclearColumns
 from fracturebook.cohort.guesses import Guesses
@@ -22,6 +23,7 @@ from fracturebook.errors import InputError
 from fracturebook.metrics.labels import spelling
 
 SMALLEST_COUNT = 5
+RESERVED = (*MODELS, "No predictors", "base_rate", "row", "outcome", "time", "status")
 MOST_CELLS = 200_000_000  # rows times indicators, which every model holds in memory
 
 
@@ -32,11 +34,17 @@ class UserCohort(Cohort):
     table: pd.DataFrame = field(default_factory=pd.DataFrame)  # every row and column, as read
     columns: Sequence[Column] = ()
     event: str = "1"
+    scores: pd.DataFrame = field(default_factory=pd.DataFrame)  # existing scores, for the rows of `X`
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What a report calls each column that has a label."""
+        return {line.name: line.label for line in self.columns if line.label}
 
 
-def counted(count: int) -> str:
+def counted(count: int, smallest: int = SMALLEST_COUNT) -> str:
     """A count as a report may show it. A small one could identify someone."""
-    return f"{count:,}" if count >= SMALLEST_COUNT else "fewer than five"
+    return f"{count:,}" if count >= smallest else "fewer than five"
 
 
 def load_cohort(
@@ -57,6 +65,7 @@ def load_cohort(
     time: str = "",
     horizon: float | None = None,
     competing: str = "",
+    score: Sequence[str] = (),
 ) -> UserCohort:
     """Read a file, settle what each column is, and find the rows that belong together.
 
@@ -81,6 +90,8 @@ def load_cohort(
     time, horizon, competing : str, float and str
         For the risk by a horizon: the column of time to the outcome or else to the end of follow-up, the horizon in
         its unit, and the column that marks a competing event such as death.
+    score : list of str
+        Columns that hold an existing score, such as FRAX. They are not predictors.
 
     Returns
     -------
@@ -95,7 +106,7 @@ def load_cohort(
     file = read_columns(path)
     names = list(file.table)
     said = Instructions(
-        outcome, strata, group, drop, keep, predictors, category, number, missing, columns, time, competing
+        outcome, strata, group, drop, keep, predictors, category, number, missing, columns, time, competing, score
     )
     guesses = Guesses(file, said.cells(names), said.codes_everywhere(names))
     outcome = _only("outcome", guesses)
@@ -210,10 +221,20 @@ def assemble(
             f"{FEWEST_EVENTS} groups, too few to cross-validate. Group by a finer column, or give that one another "
             "role with --columns."
         )
+    scores = _scores(file, lines, table, y)
     strata = named(lines, "strata")
     sets = pd.factorize(table[strata[0]])[0] if strata else None
     return UserCohort(
-        name, X, y, groups=groups, sets=sets, notes=notes, follow_up=follow_up, table=file.table, columns=lines
+        name,
+        X,
+        y,
+        groups=groups,
+        sets=sets,
+        notes=notes,
+        follow_up=follow_up,
+        scores=scores,
+        table=file.table,
+        columns=lines,
     )
 
 
@@ -230,6 +251,21 @@ def _predictors(name: str, file: TableFile, lines: Sequence[Column], table: pd.D
             f"leave out {levels.idxmax()!r}, which has {levels.max():,}."
         )
     return X
+
+
+def _scores(file: TableFile, lines: Sequence[Column], table: pd.DataFrame, y: np.ndarray) -> pd.DataFrame:
+    scores = pd.DataFrame(index=table.index)
+    for line in (line for line in lines if line.role == "score"):
+        if line.name in RESERVED:
+            raise InputError(f"The score {line.name!r} has the name of a model or of a result. Rename that column.")
+        scores = scores.join(contents.predictor_values(table[line.name], line, file))
+    for name, values in scores.items():
+        if values.nunique() < 2 or np.bincount(y[values.notna()], minlength=2).min() < FEWEST_EVENTS:
+            raise InputError(
+                f"The score {name!r} must vary, and be known for {FEWEST_EVENTS} people with the outcome and "
+                f"{FEWEST_EVENTS} without. Fill it in, or leave it out with --drop."
+            )
+    return scores
 
 
 def _complete(labels: pd.Series, what: str) -> pd.Series:

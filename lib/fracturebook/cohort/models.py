@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -12,6 +11,7 @@ from sklearn.svm import SVC
 
 from fracturebook import models
 from fracturebook.evaluation import prepared
+from fracturebook.models.forest import LevelledForest
 from fracturebook.models.rivals import tuned_booster, tuned_forest, tuned_splines, tuned_svm
 from fracturebook.models.undersampling import RowCap
 
@@ -42,7 +42,7 @@ def build_models(
         "stepwise": make_pipeline(
             SelectKBest(strongest_terms, k=MOST_STEPWISE_TERMS), models.StepwiseLogisticRegression()
         ),
-        "forest": RandomForestClassifier(trees, min_samples_leaf=5),
+        "forest": LevelledForest(trees, min_samples_leaf=5),
         "svm": SVC(class_weight="balanced"),
         "rusboost": models.RUSBoostClassifier(random_state=seed),
     }

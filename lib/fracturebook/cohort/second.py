@@ -49,7 +49,7 @@ def load_second(
 
 def _as_in_first(file: TableFile, first: UserCohort) -> tuple[TableFile, list[Column]]:
     """The file under the first one's names, and the lines that it shares. It may lack what no model needs."""
-    needed = ["predictor", "outcome", "strata", *(["time", "competing"] if first.follow_up else [])]
+    needed = ["predictor", "outcome", "strata", "score", *(["time", "competing"] if first.follow_up else [])]
     renamed = {}
     lines = []
     for line in first.columns:
@@ -97,14 +97,13 @@ def _with_first_levels(second: UserCohort, first: UserCohort) -> UserCohort:
             raise InputError(f"{name!r} is empty. Fill it in, or leave it out of both with --drop.")
         if contents.is_numeric(before):
             continue
-        known = {spelling(level): level for level in before.dropna().unique()}
-        matched = X[name].map({level: known.get(spelling(level)) for level in X[name].dropna().unique()})
+        matched = contents.as_known_levels(X[name], before.dropna().unique())
         new = int((X[name].notna() & matched.isna()).sum())
         if new > X[name].count() / 5:
             raise InputError(f"Many values of {name!r} are not in the first file. Code it the same way in both.")
         if new:
             notes.append(f"Rows with a value of {name} that the first cohort lacks: {counted(new)}.")
-        X[name] = matched.astype("str")
+        X[name] = matched
     return replace(second, X=X, notes=notes)
 
 

@@ -115,6 +115,8 @@ def dubbo(horizon: float = 10) -> Cohort:
         "We leave out the file's prior fractures, which seem to count fractures during follow-up.",
         "We leave out falls too, because the file does not say when they were recorded.",
         "Another file of the same people differs on the time of 239 fractures. We cannot tell which is right.",
+        f"{np.sum((status == EVENT) & (follow_up.time == 0.1))} fractures share a time of exactly 0.1 years, which "
+        "looks like a stand-in for an unknown date. We keep them, so the risk may be too high.",
         f"We keep the {X['Femoral neck BMD'].isna().sum()} people who have no hip scan.",
     ]
     return Cohort(f"Dubbo, {horizon:g}-year fracture", X, follow_up.y, follow_up=follow_up, notes=notes)

@@ -1,7 +1,7 @@
 """The one fair protocol: every learned step inside the folds, and a model with no predictors beside the rest."""
 
 from fracturebook.evaluation.cross_validation import cross_validate
-from fracturebook.evaluation.held_out import held_out, held_out_summary, validate
+from fracturebook.evaluation.held_out import held_out, held_out_summary, refit, validate
 from fracturebook.evaluation.out_of_fold import STANDARD_MEASURES, OutOfFold
 from fracturebook.evaluation.pooling import pool
 from fracturebook.evaluation.prediction import BASE_RATE, within_sets
@@ -21,6 +21,7 @@ __all__ = [
     "make_folds",
     "pool",
     "prepared",
+    "refit",
     "repeat",
     "validate",
     "within_sets",

@@ -15,6 +15,25 @@ from fracturebook.numerics.folds import group_codes
 from fracturebook.numerics.follow_up import FollowUp
 
 
+def refit(model: Any, cohort: Cohort, seed: int = 0) -> Any:
+    """Fit a copy of a model on everyone, just as `cross_validate` fits it on a training fold.
+
+    Parameters
+    ----------
+    model : a classifier or a pipeline
+    cohort : Cohort
+    seed : int
+
+    Returns
+    -------
+    estimator
+    """
+    size = len(cohort.y)
+    sets = None if cohort.sets is None else group_codes(cohort.sets, size)
+    predictor = Predictor(cohort.X, cohort.y, group_codes(cohort.groups, size), sets, [], seed, cohort.follow_up)
+    return predictor.fitted(model, np.arange(size))
+
+
 def validate(
     models: Mapping[str, Any],
     first: Cohort,

@@ -50,6 +50,7 @@ class Scorer:
             "Brier score": lambda risk: self._mean((risk - self.y) ** 2),
             "Calibration slope": self._slope,
             "Calibration intercept": self._intercept,
+            "Observed over expected": self._observed_over_expected,
             # These three call a risk above 0.5 a yes.
             "Accuracy": lambda risk: self._mean((risk > 0.5) == self.y),
             "Recall": lambda risk: self._mean(risk > 0.5, self.y == 1),
@@ -57,9 +58,36 @@ class Scorer:
         }
         if self.sets is None and self.threshold is not None:
             measures["Net benefit"] = self._net_benefit
+            if measure not in measures and measure in (shares := self.shares(risk)):
+                return self._mean(*shares[measure])
         if measure not in measures:
             raise unknown_name("measure", measure, measures)
         return measures[measure](np.asarray(risk, dtype=float))
+
+    def shares(self, risk: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """For each measure of flagging at the threshold: who counts, and among whom."""
+        assert self.threshold is not None
+        flagged = risk >= self.threshold
+        case = self.y == 1
+        everyone = np.full(len(risk), True)
+        return {
+            "Sensitivity": (flagged, case),
+            "Specificity": (~flagged, ~case),
+            "Positive predictive value": (case, flagged),
+            "Negative predictive value": (~case, ~flagged),
+            "Flagged": (flagged, everyone),
+            "Cases flagged": (flagged & case, everyone),
+            "False alarms": (flagged & ~case, everyone),
+            "Cases missed": (~flagged & case, everyone),
+            "Rightly cleared": (~flagged & ~case, everyone),
+        }
+
+    def _observed_over_expected(self, risk: np.ndarray) -> Estimate:
+        """Everyone has a risk, the censored too."""
+        observed = self._mean(self.y)
+        expected = float(risk.mean())
+        ratio = observed.value / expected
+        return Estimate(ratio, (observed.influence - ratio * (risk - expected) / len(risk)) / expected)
 
     def _auc(self, risk: np.ndarray) -> Estimate:
         placements = placement_values(self.y == 1, risk, self.weights)
@@ -124,6 +152,8 @@ class Scorer:
 
     def _mean(self, values: np.ndarray, among: np.ndarray | bool = True) -> Estimate:
         weights = self.weights * among
+        if not weights.any():
+            return Estimate(np.nan, np.full(len(values), np.nan))
         value = float(weights @ values / weights.sum())
         return Estimate(value, weights * (values - value) / weights.sum() * _unbiased(int(np.count_nonzero(weights))))
 

@@ -1,7 +1,7 @@
 """Risks for people whom the models did not see, and the measures and comparisons that follow from them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,8 @@ from fracturebook.numerics.folds import Split, group_codes
 from fracturebook.numerics.follow_up import FollowUp
 
 STANDARD_MEASURES = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
-CALIBRATION = ("Calibration slope", "Calibration intercept")
+CALIBRATION = ("Calibration slope", "Calibration intercept", "Observed over expected")
+FEWEST_IN_A_FOLD = 5  # of each class
 # Each person also trains the models that score the other folds, which their influence leaves out. These factors on
 # the variance make up for it. They were chosen by simulation; the page "Testing the test" checks them on other worlds.
 OVERLAP_OF_A_MODEL = 1.75
@@ -41,11 +42,13 @@ class OutOfFold:
     y : the outcome, as 0 and 1
     folds : the (train, test) positions, repeat after repeat. One fold alone is a held-out set.
     predictions : for each model, its risks in each fold. With matched `sets`, they are probabilities within a set.
+        A model is judged only on the people whose risk is not NaN.
     threshold : the risk at which net benefit is taken, if it is
     sets : each row's matched set, if there are any
     failures : why a model has no predictions
     groups : rows that share a label count as one unit in every interval
     follow_up : for risks by a horizon, where every measure allows for censoring
+    were_folds : whether each of the `folds` is a whole repeat, from `pooled`
     """
 
     y: np.ndarray
@@ -56,6 +59,17 @@ class OutOfFold:
     failures: dict[str, str] = field(default_factory=dict)
     groups: np.ndarray | None = None
     follow_up: FollowUp | None = None
+    were_folds: bool = False
+
+    @property
+    def is_cross_validated(self) -> bool:
+        """Whether the people who are judged also trained the models that judge others."""
+        return len(self.folds) > 1 or self.were_folds
+
+    @property
+    def first_round(self) -> list[Split]:
+        """The folds of the first repeat."""
+        return [self.folds[number] for number in self._rounds()[0]]
 
     @property
     def prevalence(self) -> float:
@@ -76,6 +90,116 @@ class OutOfFold:
             return list(STANDARD_MEASURES)
         return [*STANDARD_MEASURES, "Net benefit"]
 
+    def only(self, names: Sequence[str]) -> "OutOfFold":
+        """These models alone.
+
+        Parameters
+        ----------
+        names : list of str
+
+        Returns
+        -------
+        OutOfFold
+        """
+        for name in set(names) - set(self.predictions):
+            raise unknown_name("model", name, self.predictions)
+        return replace(self, predictions={name: self.predictions[name] for name in names})
+
+    def among(self, chosen: np.ndarray) -> "OutOfFold":
+        """The same risks, judged on some of the people. If that leaves a fold short of a class, folds are pooled.
+
+        Parameters
+        ----------
+        chosen : array of bool
+            One for each row.
+
+        Returns
+        -------
+        OutOfFold
+        """
+        if self.sets is not None:  # a set must keep a case and a control
+            sets = group_codes(self.sets, len(chosen))
+            chosen = (
+                chosen & np.all([np.bincount(sets, chosen & (self.y == side)) > 0 for side in (0, 1)], axis=0)[sets]
+            )
+        place = np.cumsum(chosen) - 1
+        part = replace(
+            self,
+            y=self.y[chosen],
+            folds=[(place[train[chosen[train]]], place[test[chosen[test]]]) for train, test in self.folds],
+            predictions={
+                name: [risk[chosen[test]] for (_, test), risk in zip(self.folds, risks, strict=True)]
+                for name, risks in self.predictions.items()
+            },
+            sets=None if self.sets is None else self.sets[chosen],
+            groups=None if self.groups is None else self.groups[chosen],
+            follow_up=self.follow_up.take(np.flatnonzero(chosen)) if self.follow_up else None,
+        )
+        known = ~part.follow_up.censored if part.follow_up else np.full(len(part.y), True)
+        fewest = min(np.bincount(part.y[test[known[test]]], minlength=2).min() for _, test in part.folds)
+        return part if fewest >= FEWEST_IN_A_FOLD else part.pooled()
+
+    def pooled(self) -> "OutOfFold":
+        """Each repeat's folds as one.
+
+        Returns
+        -------
+        OutOfFold
+        """
+        rounds = self._rounds()
+        tests = [np.concatenate([self.folds[number][1] for number in numbers]) for numbers in rounds]
+        predictions = {
+            name: [np.concatenate([risks[number] for number in numbers]) for numbers in rounds]
+            for name, risks in self.predictions.items()
+        }
+        folds = [(test[:0], test) for test in tests]
+        return replace(self, folds=folds, predictions=predictions, were_folds=self.is_cross_validated)
+
+    def scored_by(self, *names: str) -> "OutOfFold":
+        """These models, on the people to whom each of them gave a risk.
+
+        Parameters
+        ----------
+        *names : str
+
+        Returns
+        -------
+        OutOfFold
+        """
+        models = self.only(names)
+        if not any(np.isnan(risk).any() for risks in models.predictions.values() for risk in risks):
+            return models
+        return models.among(models.risks.notna().all(axis=1).to_numpy())
+
+    def scorer(self, rows: np.ndarray) -> Scorer:
+        """What judges the risks of these rows.
+
+        Parameters
+        ----------
+        rows : array of int
+
+        Returns
+        -------
+        Scorer
+        """
+        weights = self.follow_up.weights[rows] if self.follow_up else None
+        return Scorer(self.y[rows], None if self.sets is None else self.sets[rows], self.threshold, weights)
+
+    def interval(self, name: str, measure: str) -> Interval:
+        """One model's value of a measure, with its 95% interval and standard error.
+
+        Parameters
+        ----------
+        name, measure : str
+            As in `by_fold`.
+
+        Returns
+        -------
+        Interval
+        """
+        scored = self.scored_by(name)
+        return scored._interval(scored._estimates(name, measure), OVERLAP_OF_A_MODEL)
+
     def by_fold(self, name: str, measure: str) -> np.ndarray:
         """One model's value of a measure in each fold.
 
@@ -88,7 +212,7 @@ class OutOfFold:
         -------
         ndarray
         """
-        return np.array([each.value for each in self._estimates(name, measure)])
+        return np.array([each.value for each in self.scored_by(name)._estimates(name, measure)])
 
     def summary(self, measures: Sequence[str] = STANDARD_MEASURES) -> pd.DataFrame:
         """Each model's performance.
@@ -97,7 +221,8 @@ class OutOfFold:
         ----------
         measures : list of str
             Any of "AUC", "Average precision", "Brier score", "Calibration slope", "Calibration intercept", "Accuracy",
-            "Recall", "Weighted F1" and "Net benefit".
+            "Recall", "Weighted F1", "Observed over expected" and, at the `threshold`, "Net benefit", "Sensitivity",
+            "Specificity", "Positive predictive value" and "Negative predictive value".
 
         Returns
         -------
@@ -107,7 +232,7 @@ class OutOfFold:
         lines = {}
         for name in self.predictions:
             for measure in measures:
-                interval = self._interval(self._estimates(name, measure), OVERLAP_OF_A_MODEL)[:3]
+                interval = self.interval(name, measure)[:3]
                 is_share = measure not in (*CALIBRATION, "Net benefit")
                 lines[name, measure] = np.clip(interval, 0, 1) if is_share else interval
         return _table(lines, Interval._fields[:3])
@@ -133,14 +258,17 @@ class OutOfFold:
             tell"; the `standard_error`; and the gain that is `detectable` four times in five. A useful gain is 0.02, or
             2% of what no predictors score for the Brier score, or 2% of the prevalence for net benefit.
         """
-        base = self._estimates(reference, measure)
+        everyone = self.scored_by(reference)
+        base = everyone._estimates(reference, measure)
         if rivals is None:
             rivals = [name for name in self.predictions if name not in (reference, BASE_RATE)]
         overlap = OVERLAP_OF_A_MODEL if reference == BASE_RATE else OVERLAP_OF_A_GAIN
         lines = {}
         for name in rivals:
-            gains = [own.less(other) for own, other in zip(self._estimates(name, measure), base, strict=True)]
-            lines[name, f"{measure} difference"] = self._interval(gains, overlap)
+            both = self.scored_by(reference, name)
+            theirs = base if len(both.y) == len(everyone.y) else both._estimates(reference, measure)
+            gains = [own.less(other) for own, other in zip(both._estimates(name, measure), theirs, strict=True)]
+            lines[name, f"{measure} difference"] = both._interval(gains, overlap)
         table = _table(lines, Interval._fields)
         if (tested := table["p_value"].notna()).sum() > 1:
             table.loc[tested, "p_value"] = multipletests(table.loc[tested, "p_value"], method="holm")[1]
@@ -159,23 +287,20 @@ class OutOfFold:
         return answer(gain.ours, gain.high, gain.p_value, useful)
 
     def _estimates(self, name: str, measure: str) -> list[Estimate]:
-        if name not in self.predictions:
-            raise unknown_name("model", name, self.predictions)
-        estimates = []
-        for (_, test), risk in zip(self.folds, self.predictions[name], strict=True):
-            weights = self.follow_up.weights[test] if self.follow_up else None
-            scorer = Scorer(self.y[test], None if self.sets is None else self.sets[test], self.threshold, weights)
-            estimates.append(scorer.estimate(measure, risk))
-        return estimates
+        parts = zip(self.folds, self.predictions[name], strict=True)
+        return [self.scorer(test).estimate(measure, risk) for (_, test), risk in parts]
+
+    def _rounds(self) -> list[list[int]]:
+        """The numbers of the folds in each repeat."""
+        repeats = max(round(sum(len(test) for _, test in self.folds) / len(self.y)), 1)
+        return [numbers.tolist() for numbers in np.array_split(np.arange(len(self.folds)), repeats)]
 
     def _interval(self, estimates: Sequence[Estimate], overlap: float) -> Interval:
         """The mean over folds. Its variance is that of one repeat, because every repeat has the same people."""
         units = group_codes(self.sets if self.groups is None else self.groups, len(self.y))
         tests = [test for _, test in self.folds]
-        repeats = max(round(sum(map(len, tests)) / len(self.y)), 1)
         variances = []
-        for repeat in np.array_split(np.arange(len(tests)), repeats):
-            numbers = repeat.tolist()
+        for numbers in self._rounds():
             centre = np.mean([estimates[number].value for number in numbers])
             influence = np.zeros(len(self.y))
             for number in numbers:  # a fold of a few large groups shows their influence mainly in its own value
@@ -188,7 +313,7 @@ class OutOfFold:
         count = units.max() + 1
         variance = np.mean(variances) * (1 - 1 / len(units)) / (1 - 1 / max(count, 2))
         freedom: float = max(min(len(np.unique(units[self.y == side])) for side in (0, 1)) - 1, 1)
-        if len(self.folds) > 1:
+        if self.is_cross_validated:
             variance *= overlap
         elif count == len(units):  # DeLong's own case
             freedom = np.inf

@@ -1,7 +1,8 @@
 """Fit models on some rows and predict others, through joblib, so that the work can go to processes or to Dask."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,30 +78,32 @@ class Predictor:
         return predictions, failures
 
     def _attempt(self, model: Any, number: int, keep_going: bool) -> Any:
+        train, test = self.folds[number]
         try:
-            with one_blas_thread():  # sums then run in one order, so any number of jobs gives the same digits
-                return self._predict(model, *self.folds[number])
+            return self.risks(self.fitted(model, train), _safe_indexing(self.X, test), test)
         except Exception as error:
             if not keep_going:
                 raise
             return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"
 
-    def _predict(self, model: Any, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        conditional = _is_conditional(model)
+    def fitted(self, model: Any, train: np.ndarray) -> Any:
+        """A copy of the model, fitted on these rows."""
         # The outcome has been recoded, and risks are for its higher value, so the user's labels no longer apply.
         model = clone(model).set_params(**{name: None for name in model.get_params() if name.endswith("pos_label")})
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", r"k=\d+ is greater than n_features")  # a selector then keeps them all
-            warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
-            fitted = self._fitted(model, train)
-            people = _safe_indexing(self.X, test)
+        with _steadily():
+            return self._fit(model, train)
+
+    def risks(self, fitted: Any, people: Any, test: np.ndarray) -> np.ndarray:
+        """`people` are the predictors of the rows `test`."""
+        conditional = _is_conditional(fitted)
+        with _steadily():
             values = fitted.decision_function(people) if conditional else fitted.predict_proba(people)[:, 1]
         values = np.asarray_chkfinite(values, dtype=float)
         if self.sets is None:
             return values
         return within_sets(values if conditional else log_odds(values), self.y[test], self.sets[test])
 
-    def _fitted(self, model: Any, train: np.ndarray) -> Any:
+    def _fit(self, model: Any, train: np.ndarray) -> Any:
         if isinstance(_deciding(model), CauseSpecificCox):
             return model.fit(_safe_indexing(self.X, train), self.follow_up.take(train) if self.follow_up else None)
         groups = self._sets_for(model, train) if _is_conditional(model) else self.groups
@@ -125,6 +128,15 @@ class Predictor:
                 "regression without a search or any other cv."
             )
         return self.sets
+
+
+@contextmanager
+def _steadily() -> Iterator[None]:
+    """With one thread, sums run in one order, so any number of jobs gives the same digits."""
+    with one_blas_thread(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"k=\d+ is greater than n_features")  # a selector then keeps them all
+        warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
+        yield
 
 
 def _is_conditional(model: Any) -> bool:

@@ -116,7 +116,7 @@ class FollowUp:
         -------
         array
         """
-        if np.max(times) > self.horizon:
+        if np.asarray(times).max() > self.horizon:
             raise ValueError(f"Incidence is known up to the horizon, {self.horizon:g}. Choose a later horizon.")
         order = np.argsort(self.time)
         so_far = np.r_[0, np.cumsum((self.weights * (self.status == cause))[order])]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 Derivatives = tuple[float, np.ndarray, np.ndarray]  # log-likelihood, gradient, information
+LONGEST_STEP = 1e6
 
 
 class Maximum(NamedTuple):
@@ -32,7 +33,8 @@ def maximise(objective: Callable[[np.ndarray], Derivatives], start: np.ndarray, 
         step = np.linalg.solve(information + floor * identity, gradient)
         if step @ gradient < 1e-11 * (1 + abs(value)) or iteration == max_iter:
             break
-        for length in 0.5 ** np.arange(40):
+        # From a flat place the step can be astronomical, and no number of halvings would bring it back.
+        for length in 0.5 ** np.arange(40) * min(1, LONGEST_STEP / abs(step).max()):
             trial = objective(coef + length * step)
             if trial[0] >= value - 1e-12 * abs(value):
                 break
@@ -58,6 +60,22 @@ def fit_logistic(
         return float(value), (successes - trials * risk) @ design, weighted.T @ weighted
 
     return maximise(objective, np.zeros(design.shape[1]) if start is None else start)
+
+
+class Covariances(NamedTuple):
+    coef: np.ndarray
+    plain: np.ndarray
+    robust: np.ndarray  # the sandwich, which allows for weights and for rows that belong together
+
+
+def logistic_with_errors(design: np.ndarray, y: np.ndarray, weights: np.ndarray, groups: np.ndarray) -> Covariances:
+    """`groups` are codes from 0. A coefficient that separates the classes gets a huge plain variance."""
+    fit = fit_logistic(design, weights * y, weights)
+    plain = np.linalg.inv(fit.information + 1e-10 * np.eye(len(fit.coef)))
+    residuals = weights * (y - expit(design @ fit.coef))
+    scores = np.column_stack([np.bincount(groups, residuals * column) for column in design.T])
+    count = np.count_nonzero(np.bincount(groups, weights))
+    return Covariances(fit.coef, plain, plain @ (scores.T @ scores) @ plain * count / (count - 1))
 
 
 def platt(scores: np.ndarray, y: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:

@@ -314,6 +314,15 @@ def calibration(
     return lines(curves, title, "Predicted risk", "Observed share with the outcome", guide="diagonal")
 
 
+def smooth_calibration(curve: pd.DataFrame, title: str) -> Figure:
+    """One model's observed risk `ours`, in its band from `low` to `high`, against the predicted risk."""
+    with panel(title, "Predicted risk", "Observed risk") as axes:
+        axes.fill_between(curve.index, curve["low"], curve["high"], color=COLOURS[0], alpha=0.18, lw=0)
+        axes.plot(curve.index, curve["ours"], color=COLOURS[0])
+        axes.axline((0, 0), slope=1, **GUIDE)
+    return figure_of(axes)
+
+
 def decision_curve(
     y: np.ndarray, risks: pd.DataFrame, title: str = "Decision curve", weights: np.ndarray | None = None
 ) -> Figure:

@@ -32,7 +32,7 @@ MARKS = {
 }
 RULE = '<a href="../book/verdicts.md">How we judge</a>'  # `runner.outputs` adapts it to each kind of page
 _BREAK = re.compile(r"<br>|</(?:t[hd]|li|p|dt|dd|h\d|summary|figcaption)>")
-_PROSE = MarkdownIt("zero").enable(["emphasis", "backticks", "list", "escape"])  # no links, images or raw HTML
+PROSE = MarkdownIt("zero").enable(["emphasis", "backticks", "list", "escape"])  # no links, images or raw HTML
 
 
 def block(content: str) -> str:
@@ -49,7 +49,7 @@ def show(content: str, opening: str = "", **recorded: Any) -> None:
 
 
 def prose(text: str) -> str:
-    return _PROSE.render(text)
+    return PROSE.render(text)
 
 
 def say(text: str) -> None:
@@ -81,7 +81,7 @@ def badge(basis: str, source: str = "") -> str:
 
 
 def captioned(body: str, name: str, caption: str, label: str = "") -> str:
-    title = f"<b>{escape(name)}{'' if name.endswith('?') else '.'}</b> {_PROSE.renderInline(caption)} {label}"
+    title = f"<b>{escape(name)}{'' if name.endswith('?') else '.'}</b> {PROSE.renderInline(caption)} {label}"
     return f'<figure id="{anchor(name)}"><figcaption>{title}</figcaption>{body}</figure>'
 
 
@@ -102,7 +102,7 @@ def summary(parts: Summary) -> str:
         "Main risk of bias": parts.main_bias,
     }
     paragraphs = "".join(
-        f"<p><b>{title}</b> <span>{_PROSE.renderInline(text)}</span></p>" for title, text in lines.items()
+        f"<p><b>{title}</b> <span>{PROSE.renderInline(text)}</span></p>" for title, text in lines.items()
     )
     return f'<div class="fb-summary">{paragraphs}</div>'
 

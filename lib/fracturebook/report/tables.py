@@ -1,7 +1,8 @@
 """Numbers and tables as HTML."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+import re
+from collections.abc import Iterable, Sequence
+from html import escape, unescape
 from typing import Any
 
 import numpy as np
@@ -15,22 +16,22 @@ from fracturebook.report.scales import P_VALUE, Scale
 from fracturebook.report.verdicts import HITS, NOT_TESTABLE, last_digit, verdict
 
 
-def grid(header: Sequence[str], lines: Mapping[Any, Iterable[str]]) -> str:
+def grid(header: Sequence[str], lines: Iterable[tuple[Any, Iterable[str]]]) -> str:
     """A table whose header and row labels are text and whose cells are HTML."""
     head = "".join(f'<th scope="col">{escape(str(name))}</th>' for name in header)
     body = "".join(
-        f'<tr><th scope="row">{escape(str(row))}</th><td>{"</td><td>".join(cells)}</td></tr>'
-        for row, cells in lines.items()
+        f'<tr><th scope="row">{escape(str(row))}</th><td>{"</td><td>".join(cells)}</td></tr>' for row, cells in lines
     )
     return fitted(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>")
 
 
 def plain_table(table: pd.DataFrame) -> str:
-    def cell(value: Any) -> str:
-        return number(value) if isinstance(value, float | int | np.number) else escape(str(value))
-
-    lines = {row: map(cell, values) for row, *values in table.itertuples()}
+    lines = [(row, [escape(cell_text(value)) for value in values]) for row, *values in table.itertuples()]
     return grid([table.index.name or "", *table.columns], lines)
+
+
+def cell_text(value: Any) -> str:
+    return number(value) if isinstance(value, float | int | np.number) else str(value)
 
 
 def number(value: float | np.number, decimals: int | None = None) -> str:
@@ -70,9 +71,11 @@ def _ours(line: Any, column: pd.DataFrame, scale: Scale) -> str:
             text += f" <small>({_p_value(line.low)} to {_p_value(line.high)})</small>"
         return text
     alike = column["ours"] if column["ours"].abs().max() < 10 else [line.ours]
-    decimals = scale.decimals or max(_decimals(alike), len(line.published.partition(".")[2]))
-    if has_range and not decimals:
-        decimals = _decimals([line.low, line.high])
+    decimals = scale.decimals
+    if decimals is None:
+        decimals = max(_decimals(alike), len(line.published.partition(".")[2]))
+        if has_range and not decimals:
+            decimals = _decimals([line.low, line.high])
     text = number(line.ours, decimals)
     return (
         f"{text} <small>({number(line.low, decimals)} to {number(line.high, decimals)})</small>" if has_range else text
@@ -81,6 +84,17 @@ def _ours(line: Any, column: pd.DataFrame, scale: Scale) -> str:
 
 def side_by_side(results: pd.DataFrame, table: Table) -> str:
     """Rows by measures. A cell holds the paper's number if there is one, with its verdict, and ours with its range."""
+    cells = _cells(results, table)
+    lines = [(row, values) for row, *values in cells.itertuples()]
+    return grid(["", *cells.columns], lines) + _key(results[results["published"] != ""])
+
+
+def in_words(results: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """The same cells as plain text."""
+    return _cells(results, table).map(lambda cell: unescape(re.sub(r"<.*?>", "", re.sub(r"<br>| <small>", "\n", cell))))
+
+
+def _cells(results: pd.DataFrame, table: Table) -> pd.DataFrame:
     measures = list(results["measure"].unique())
     cells: dict[str, dict[str, str]] = {row: {} for row in results["row"]}
     for measure, column in results.groupby("measure", sort=False):
@@ -95,7 +109,7 @@ def side_by_side(results: pd.DataFrame, table: Table) -> str:
                 text += f"<br><b>{escape(line.answer)}</b>"
             cells[line.row][measure] = text
     lines = {row: [found.get(name, "") for name in measures] for row, found in cells.items()}
-    return grid(["", *measures], lines) + _key(results[results["published"] != ""])
+    return pd.DataFrame.from_dict(lines, orient="index", columns=measures)
 
 
 def _rests_on_last_digit(line: Any) -> bool:

@@ -4,7 +4,6 @@ from fracturebook.runner.book import Book
 from fracturebook.runner.cache import CACHE
 from fracturebook.runner.execution import execute, execute_changed, with_other_chapters
 from fracturebook.runner.jobs import Job, prepare
-from fracturebook.runner.output import replacing, write_one
 from fracturebook.runner.rendering import render_book, render_page
 from fracturebook.runner.sizes import check_parameters
 from fracturebook.runner.standalone import standalone_page
@@ -19,8 +18,6 @@ __all__ = [
     "prepare",
     "render_book",
     "render_page",
-    "replacing",
     "standalone_page",
     "with_other_chapters",
-    "write_one",
 ]

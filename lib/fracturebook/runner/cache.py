@@ -11,8 +11,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from fracturebook.errors import InputError
+from fracturebook.output.ownership import checksum
 from fracturebook.runner.jobs import Job, prepare
-from fracturebook.runner.ownership import checksum
 from fracturebook.runner.pairs import fingerprint
 
 CACHE = ".executed"

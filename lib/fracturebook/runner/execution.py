@@ -14,9 +14,9 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from fracturebook.errors import InputError, RunError
+from fracturebook.output.ignoring import make_ignored
 from fracturebook.runner.book import Book
 from fracturebook.runner.cache import Entry, last_executed
-from fracturebook.runner.ignoring import make_ignored
 from fracturebook.runner.jobs import Job
 from fracturebook.runner.kernels import Kernel
 

@@ -14,9 +14,9 @@ import yaml
 from nbformat import NotebookNode
 
 from fracturebook.errors import InputError
+from fracturebook.output.ignoring import make_ignored
+from fracturebook.output.ownership import checksum
 from fracturebook.paths import HOME
-from fracturebook.runner.ignoring import make_ignored
-from fracturebook.runner.ownership import checksum
 
 REPLACED = ".replaced"
 # The script is written last, because JupyterLab takes an older one for outdated.

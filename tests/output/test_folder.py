@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from fracturebook.errors import InputError
-from fracturebook.runner import replacing, write_one
+from fracturebook.output import replacing, write_one
 
 RESULTS = {"report.html": "first", "columns.csv": "first", "html/index.html": "first"}
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="a link needs special rights on Windows")

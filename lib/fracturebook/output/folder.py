@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock, Timeout
 
 from fracturebook.errors import InputError
-from fracturebook.runner.ignoring import ignore, make_ignored
-from fracturebook.runner.ownership import PRIVATE, Files, read_record, survey, under, write_record
+from fracturebook.output.ignoring import ignore, make_ignored
+from fracturebook.output.ownership import PRIVATE, Files, read_record, survey, under, write_record
 
 MOST_NAMED = 8
 
