@@ -42,10 +42,10 @@ def test_a_change_inside_a_named_file_outdates_the_entry(tmp_path, parameter):
     assert len(list(tmp_path.glob("*.ipynb"))) == 1
 
 
-def test_chapters_share_the_cores_and_a_cut_one_is_executed_again(tmp_path, monkeypatch):
+def test_a_cut_chapter_is_executed_again(tmp_path, monkeypatch):
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     jobs = [job(name, "import uuid; uuid.uuid4().hex") for name in "abc"]
-    first = execute_changed(jobs, tmp_path, "")
+    first = execute_changed(jobs, tmp_path, lambda job: "")
     next(tmp_path.glob("b.*.ipynb")).write_text('{"cells": [')
-    second = execute_changed(jobs, tmp_path, "")
+    second = execute_changed(jobs, tmp_path, lambda job: "")
     assert [first[name].cells[-1].outputs == second[name].cells[-1].outputs for name in "abc"] == [True, False, True]

@@ -6,7 +6,6 @@ import pytest
 
 from fracturebook import cohort, commands, runner
 from fracturebook.cli import main
-from fracturebook.runner import Book
 
 
 def test_build_caches_and_a_failure_keeps_the_last_good_book(home, capsys, monkeypatch):
@@ -72,15 +71,6 @@ def test_a_sphinx_site_of_the_users_own_is_refused_before_any_work(home, monkeyp
     assert "thesis.html" in printed.err
     assert not printed.out
     assert Path("site/html/thesis.html").exists()
-
-
-def test_the_fingerprint_follows_the_data(home):
-    book = Book(home)
-    before = book.fingerprint([])
-    assert book.fingerprint([]) == before != book.fingerprint(["osteoporosis"])
-    (home / "data").mkdir()
-    (home / "data/numbers.csv").write_text("1")
-    assert book.fingerprint([]) != before
 
 
 def test_a_run_on_the_users_rows_is_kept_out_of_git_from_its_start(home, monkeypatch):

@@ -32,6 +32,10 @@ def test_building_one_chapter_keeps_the_others_and_takes_any_heading(home, capsy
         assert main(["build", "--only", "toy"]) == 0
         assert "other: kept\n" in capsys.readouterr().out
 
+        other.write_text(other.read_text().replace("# # Toy", "# # Retitled"))
+        assert main(["build", "--only", "toy"]) == 0
+        assert "other: kept\n" in capsys.readouterr().out
+
     other.write_text(other.read_text().replace("size: Count = 1", "size: Count ="))
     assert main(["build", "--only", "toy"]) == 0
     assert "other: kept, but out of date" in capsys.readouterr().out

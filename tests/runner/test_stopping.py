@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from fracturebook import cli, runner
 from fracturebook.output import write_one
 from fracturebook.runner.pairs import sync
 
@@ -93,3 +94,19 @@ def test_the_work_goes_on_when_nobody_reads_its_progress(home):
         assert process.wait() == 0
     assert Path("out/results.csv").exists()
     assert not drafts()
+
+
+def test_a_stopped_first_build_keeps_its_finished_chapters(home, capsys, monkeypatch):
+    waits = "\n# %%\nimport pathlib, time\n\ntime.sleep(0 if pathlib.Path('go').exists() else 200)\n"
+    header = (home / "notebooks/toy.py").read_text().partition("# %% tags")[0]
+    (home / "notebooks/slow.py").write_text(f'{header}# %% tags=["parameters"]\nprofile = ""\nsize = 1\n{waits}')
+    with (home / "_toc.yml").open("a") as contents:
+        contents.write("  - file: notebooks/slow\n")
+    with started(home, "build") as process:
+        assert any(line.startswith(b"toy: done") for line in process.stdout)
+        os.killpg(process.pid, signal.SIGINT)
+        process.communicate(timeout=PATIENCE_SECONDS)
+    Path("go").touch()
+    monkeypatch.setattr(runner, "render_book", lambda *given: given[-1].mkdir())
+    assert cli.main(["build", "--out", "out"]) == 0
+    assert "toy: unchanged\nslow: to execute\n" in capsys.readouterr().out

@@ -2,6 +2,7 @@
 
 from fracturebook.runner.book import Book
 from fracturebook.runner.cache import CACHE
+from fracturebook.runner.dependencies import Dependencies
 from fracturebook.runner.execution import execute, execute_changed, with_other_chapters
 from fracturebook.runner.jobs import Job, prepare
 from fracturebook.runner.rendering import render_book, render_page
@@ -11,6 +12,7 @@ from fracturebook.runner.standalone import standalone_page
 __all__ = [
     "CACHE",
     "Book",
+    "Dependencies",
     "Job",
     "check_parameters",
     "execute",

@@ -1,18 +1,16 @@
-"""The book's sources: its table of contents, its chapters, and what they depend on."""
+"""The book's sources: its configuration, its table of contents and its chapters."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from importlib.metadata import distributions, version
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from fracturebook.errors import unknown_name
-from fracturebook.paths import LIBRARY
 
 NOTEBOOKS = "notebooks/"
 
@@ -58,14 +56,3 @@ class Book:
 
     def notebook(self, name: str) -> Path:
         return self.home / NOTEBOOKS / f"{name}.ipynb"
-
-    def fingerprint(self, data_sets: Iterable[str]) -> str:
-        """A hash of what every chapter depends on: the library, the installed packages and the data."""
-        digest = hashlib.sha256()
-        code = [*LIBRARY.rglob("*.py"), *LIBRARY.rglob("*.css")]
-        library = (path for path in code if "_home" not in path.relative_to(LIBRARY).parts)
-        for path in sorted([*library, *(self.home / "data").rglob("*.csv")]):
-            digest.update(path.name.encode() + path.read_bytes())
-        packages = {f"{package.name} {package.version}" for package in distributions()}
-        digest.update(repr([sorted(packages), sorted(data_sets)]).encode())
-        return digest.hexdigest()

@@ -9,31 +9,45 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-import joblib
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+
+from fracturebook.runner import share
 
 GUARD = Path(__file__).with_name("guard.py")
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 class Kernel:
-    """One job's kernel: of this very Python, whatever kernels the user has installed, and held to `cores`."""
+    """One job's kernel: of this very Python, whatever kernels the user has installed.
 
-    def __init__(self, cores: int) -> None:
-        self._cores = cores
+    It may use all the cores or, given a `share_file`, one for each call of `add_core`.
+    """
+
+    def __init__(self, share_file: Path | None = None) -> None:
+        self._share_file = share_file
         self._lock = Lock()
         self._stopped = False
         self._guard: subprocess.Popen[bytes] | None = None
 
+    def add_core(self) -> None:
+        """Let the kernel's next parallel call start one more worker."""
+        if self._share_file:
+            with self._share_file.open("ab") as cores:
+                cores.write(b".")
+
     @contextmanager
     def manager(self) -> Iterator[type[AsyncKernelManager]]:
         """Yield the class through which papermill starts the kernel."""
-        limits = dict.fromkeys((*THREAD_LIMITS, "LOKY_MAX_CPU_COUNT"), str(self._cores))
-        # Limits on threads would pass to joblib's workers, which otherwise divide the cores among themselves.
-        limited = self._cores < joblib.cpu_count() or self._cores == 1
+        # One thread a process, here and in joblib's workers, so that no sum's rounding depends on the cores.
+        limits = dict.fromkeys(THREAD_LIMITS, "1")
+        extensions = []
+        if self._share_file:
+            limits[share.FILE_VARIABLE] = str(self._share_file)
+            limits[share.LIMIT_VARIABLE] = str(self._share_file.stat().st_size)
+            extensions.append(f"--ext={share.__name__}")
         launch = {
-            "env": os.environ | (limits if limited else {}),
+            "env": os.environ | limits,
             "stdout": subprocess.DEVNULL,
             "stderr": subprocess.DEVNULL,
             "independent": sys.platform == "win32",  # there, the guard finds workers only through a live kernel
@@ -45,6 +59,7 @@ class Kernel:
                 super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
 
             async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+                options["extra_arguments"] = [*options.get("extra_arguments", []), *extensions]
                 await super().start_kernel(**options | launch)
                 watch(self.provisioner.process)  # type: ignore[union-attr]
 

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def fingerprint(notebook: NotebookNode) -> str:
-    """A hash of what decides a notebook's result, blind to outputs and to an editor's metadata."""
+    """A hash of a notebook's cells and profiles, blind to outputs and to an editor's metadata."""
     cells = [(cell.cell_type, cell.source.strip(), sorted(cell.metadata.get("tags", []))) for cell in notebook.cells]
     content = [[cell for cell in cells if cell[1]], notebook.metadata.get("profiles")]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
