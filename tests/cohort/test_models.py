@@ -8,8 +8,6 @@ from fracturebook.cohort.models import build_models
 from fracturebook.metrics import auc
 from fracturebook.models.fitting import fit_for_risk
 
-pytestmark = pytest.mark.filterwarnings("ignore:Found unknown categories")
-
 
 def held_out_auc(name, X, log_odds, **limits):
     y = (np.random.default_rng(1).random(len(X)) < expit(np.asarray(log_odds))).astype(int)

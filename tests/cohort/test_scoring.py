@@ -44,10 +44,10 @@ def scored(tmp_path):
 
 
 def test_a_stored_model_worked_by_hand(scored):
-    found = scored("SEX;Age;mrn\nm;80;A1\nF;-9;A2\n;120;A3\n", identifier="mrn")
+    found = scored("SEX;Age;mrn\nm;80;007\nF;-9;1.10\n;120;1.1\n", identifier="mrn")
     assert found["risk"].tolist() == pytest.approx(expit([-2.5, -1.9, 0.2]))
     assert found["note"].tolist() == ["", "age is missing", "age is far outside 50 to 95; sex is missing"]
-    assert found["mrn"].tolist() == ["A1", "A2", "A3"]
+    assert found["mrn"].tolist() == ["007", "1.10", "1.1"]
 
 
 @pytest.mark.parametrize(("text", "log_odds"), [("age,sex\n80,F\n", -1.5), ("age,sex\n,M\n", -2.9)])
@@ -60,12 +60,16 @@ def test_one_person_alone(scored, text, log_odds):
     [
         ("years,sex\n80,F\n70,X\n", r"needs 'age'(.|\n)*row 2: 'X'"),
         ("age,sex\n800,F\n700,M\n660,F\n", "model's units"),
-        ("age,sex\n80,F\n70,M\n66,F\n999,F\n", "--missing 999"),
+        ("age,sex\n999,F\n", "--missing 999"),
     ],
 )
 def test_what_does_not_fit_is_named(scored, text, cause):
     with pytest.raises(InputError, match=cause):
         scored(text)
+
+
+def test_the_user_can_vouch_for_an_odd_value(scored):
+    assert scored("age,sex\n9,F\n", missing=["age=none"])["risk"].item() == pytest.approx(expit(-2 - 61 / 20))
 
 
 @pytest.mark.parametrize(
@@ -93,6 +97,7 @@ def test_predict_equals_validation(read, people, tmp_path, design):
     elif design == "words only":
         options |= {"predictors": ["sex,site"]}
     first = read(people[:400], **options)
+    people.loc[500:505, "sex"] = None  # a gap that training never saw
     people[400:].iloc[:, ::-1].to_csv(tmp_path / "second.csv", index=False)
     model = Equation.model_validate_json(final_model(first).model_dump_json())
     risks, _ = validate(build_models([model.model], 0), first, load_second(tmp_path / "second.csv", first))

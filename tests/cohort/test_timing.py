@@ -37,6 +37,14 @@ def test_the_table_of_columns_can_name_them_and_a_second_file_follows_it(read, f
         load_second(tmp_path / "second.csv", first)
 
 
+def test_a_second_file_in_months_is_refused_until_it_is_vouched_for(read, followed, tmp_path):
+    followed.assign(years=followed["years"] * 12).to_csv(tmp_path / "second.csv", index=False)
+    first = read(followed, keep=["years"], **TIMED)
+    with pytest.raises(InputError, match=r"'years' in second\.csv.*units"):
+        load_second(tmp_path / "second.csv", first)
+    assert load_second(tmp_path / "second.csv", first, keep=["years"]).prevalence < first.prevalence
+
+
 def test_the_stops_offer_the_options(read, followed):
     with pytest.raises(UnclearColumns, match=r"--time and give --horizon(.|\n)*--competing"):
         read(followed.rename(columns={"years": "followup"}))
@@ -65,6 +73,7 @@ def test_the_censored_do_not_count_in_the_odds_ratios(read, followed):
         ({"years": pd.date_range("2001-01-01", periods=600)}, {}, "dates, not durations"),
         ({"died": lambda table: table["died"] + 1}, {}, "Code it as 1 and 0"),
         ({"died": lambda table: (1 * table["died"]).mask(table.index < 9)}, {}, "blank"),
+        ({"fracture": np.arange(600) % 3}, {"competing": "fracture", "drop": ["died"]}, "make two"),
         ({}, {"horizon": 20}, "Almost no one.*at most"),
         ({}, {"horizon": 0.02}, "too few events"),
         ({}, {"horizon": None}, "--horizon"),

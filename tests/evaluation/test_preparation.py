@@ -59,3 +59,8 @@ def test_new_rows_are_read_as_the_training_rows_were():
 def test_names_that_differ_only_in_type_are_refused():
     with pytest.raises(ValueError, match="Two columns are named '1'"):
         prepared().fit(pd.DataFrame({1: AGE, "1": AGE}))
+
+
+def test_an_unseen_level_or_gap_is_taken_as_the_commonest_level():
+    fitted = prepared().fit(pd.DataFrame({"smoker": ["current", "never", "never", "past"]}))
+    assert fitted.transform(pd.DataFrame({"smoker": [None, "pipe", "current"]})).tolist() == [[1, 0], [1, 0], [0, 0]]

@@ -62,10 +62,9 @@ def _performance(result: OutOfFold, reference: str) -> str:
         "and 1 is perfect."
     )
     if own.loc["Calibration slope"].notna().all():
-        text += (
-            f" Its calibration slope is {_interval(own.loc['Calibration slope'], 2)}, and should be 1. Its intercept "
-            f"is {_interval(own.loc['Calibration intercept'], 2)}, and should be 0."
-        )
+        text += f" Its calibration slope is {_interval(own.loc['Calibration slope'], 2)}, and should be 1."
+        if result.sets is None:  # within sets it is 0 by construction
+            text += f" Its intercept is {_interval(own.loc['Calibration intercept'], 2)}, and should be 0."
     return text
 
 

@@ -1,11 +1,13 @@
 """A column's cells as its line of the table describes them: without its missing codes, as numbers or as categories."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 
 from fracturebook.cohort.columns import Column, find_column
-from fracturebook.data.tables import TableFile
+from fracturebook.data.tables import TableFile, read_as_typed
+from fracturebook.data.values import as_text as cell_as_text
 from fracturebook.errors import InputError
 from fracturebook.metrics.labels import spelling
 
@@ -77,10 +79,11 @@ def as_known_levels(values: pd.Series, levels: Iterable[str]) -> pd.Series:
     return values.map({level: known.get(spelling(level)) for level in values.dropna().unique()}).astype("str")
 
 
-def identifiers(table: pd.DataFrame, name: str, taken: Iterable[str]) -> tuple[str, pd.Series]:
-    """A column to copy into a file of results, and a heading for it that is not `taken`."""
+def identifiers(path: str | Path, name: str, taken: Iterable[str]) -> tuple[str, pd.Series]:
+    """A file's column as it was typed, to copy into a file of results, and a heading for it that is not `taken`."""
+    table = read_as_typed(path)
     name = find_column(table, name)
-    typed = table[name].map(lambda value: f"{value:.16g}" if isinstance(value, float) else value, na_action="ignore")
+    typed = table[name].astype(object).map(cell_as_text, na_action="ignore")
     return f"{name} (yours)" if name in taken else name, typed
 
 

@@ -18,8 +18,9 @@ MOST_COUNTED_VALUES = 6
 def table_one(cohort: Cohort, labels: Mapping[str, str] | None = None, smallest: int = SMALLEST_COUNT) -> pd.DataFrame:
     """Median [quartiles] or count (%), overall and by outcome; the standardised difference; and each group's gaps."""
     y = cohort.y
+    repeated = cohort.sets is None and cohort.groups is not None and len(set(cohort.groups)) < 0.9 * len(y)
     groups = [np.full(len(y), True), y == 0, y == 1]
-    lines = [["People", *(counted(int(group.sum()), smallest) for group in groups), "", "", ""]]
+    lines = [["Rows" if repeated else "People", *(counted(int(group.sum()), smallest) for group in groups), "", "", ""]]
     for name, original in cohort.X.items():
         title = (labels or {}).get(name, name)
         gaps = [_gaps(original[group], smallest) for group in groups[1:]]
@@ -27,7 +28,7 @@ def table_one(cohort: Cohort, labels: Mapping[str, str] | None = None, smallest:
         if column is None:
             lines.append([title, "withheld", "withheld", "withheld", "", *gaps])
             continue
-        difference = standardised_difference(original.astype(float) if is_numeric(original) else column, y)
+        difference = standardised_difference(original, y)
         beside = [f"{difference:.2f}" if np.isfinite(difference) else "", *gaps]
         if is_numeric(column):
             lines.append([title, *(_quartiles(column[group], column) for group in groups), *beside])
@@ -90,7 +91,11 @@ def _banded(column: pd.Series, y: np.ndarray, smallest: int, most: int) -> pd.Se
         names = column.map(lambda value: usual if as_text(value) == usual else "other values", na_action="ignore")
         return names.astype("category")
     top = min(len(levels), most) - 1
-    while top > 1 and np.bincount(y[column >= levels[top]], minlength=2).min() < smallest:
+
+    def is_small(rows: pd.Series) -> bool:
+        return bool(np.bincount(y[rows], minlength=2).min() < smallest)
+
+    while top > 1 and (is_small(column >= levels[top]) or any(is_small(column == level) for level in levels[1:top])):
         top -= 1
     names = [as_text(level) for level in levels[: top + 1]]
     if top < len(levels) - 1:

@@ -45,7 +45,8 @@ def final_model(cohort: UserCohort) -> Equation:
         first, *others = steps["text"].categories_[place]
         effects = {first: 0.0} | {level: next(coefficients) for level in others}
         known = {level: effect for level, effect in effects.items() if pd.notna(level)}
-        if_missing = sum(effect for level, effect in effects.items() if pd.isna(level))
+        gaps = [effect for level, effect in effects.items() if pd.isna(level)]
+        if_missing = gaps[0] if gaps else known[fitted[0].levels_[name][0]]
         categories.append(Category(name=name, coefficients=known, if_missing=if_missing))
 
     def column(role: str) -> str | None:

@@ -64,12 +64,17 @@ class Instructions:
 
     def _roles(self, names: Sequence[str]) -> dict[str, Sequence[str]]:
         roles: dict[str, Sequence[str]] = {role: [getattr(self, role)] for role in SINGLE_ROLES}
+        if self.competing.casefold() == self.outcome.casefold():  # `load_cohort` explains what to do
+            del roles["competing"]
         if self.group.casefold() != self.strata.casefold():  # a matched set already stays in one fold
             roles["group"] = [self.group]
         reserved = {name.casefold() for name in (self.outcome, self.strata, self.group, self.time, self.competing)}
         roles[NOT_A_PREDICTOR] = [name for name in _listed(self.drop, names) if name.casefold() not in reserved]
         roles["score"] = _listed(self.score, names)
-        roles["predictor"] = [*_listed(self.keep, names), *_listed(self.predictors, names)]
+        # For the time or a score, --keep only accepts its units in a second file.
+        measured = {name.casefold() for name in (self.time, *roles["score"])}
+        kept = [name for name in _listed(self.keep, names) if name.casefold() not in measured]
+        roles["predictor"] = [*kept, *_listed(self.predictors, names)]
         return roles
 
 

@@ -24,7 +24,7 @@ from fracturebook.metrics.labels import spelling
 
 SMALLEST_COUNT = 5
 RESERVED = (*MODELS, "No predictors", "base_rate", "row", "outcome", "time", "status")
-MOST_CELLS = 200_000_000  # rows times indicators, which every model holds in memory
+MOST_CELLS = 60_000_000  # rows times terms, of which each core holds a few copies in memory
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class UserCohort(Cohort):
     table: pd.DataFrame = field(default_factory=pd.DataFrame)  # every row and column, as read
     columns: Sequence[Column] = ()
     event: str = "1"
+    path: str | Path = ""
     scores: pd.DataFrame = field(default_factory=pd.DataFrame)  # existing scores, for the rows of `X`
 
     @property
@@ -114,6 +115,11 @@ def load_cohort(
         raise InputError(f"Name the outcome column of {Path(path).name}, with --outcome or the parameter `outcome`.")
     strata = _only("strata", guesses)
     _check_timing(said, horizon, guesses, sampled=bool(strata) or case_control)
+    if horizon and (guesses.values(outcome).nunique() == 3 or competing.casefold() == outcome.casefold()):
+        raise InputError(
+            f"Outcome {outcome!r} must hold the event alone. If it marks a competing event too, make two "
+            "columns of 0 and 1 from it. Name one with --outcome and the other with --competing, and drop this one."
+        )
     sets = file.table[strata] if strata else None
     rows, y, event, notes = rows_to_analyse(guesses.values(outcome), positive, sets)
     lines = guesses.columns(rows, y)
@@ -122,7 +128,7 @@ def load_cohort(
         suggested = [replace(line, role="ignored") if line.name in dropped else line for line in lines]
         raise UnclearColumns(Path(path).name, guesses.doubts, suggested)
     cohort = assemble(Path(path).name, file, lines, rows, y, notes, horizon)
-    return replace(cohort, event=event, sampled_on_outcome=bool(strata) or case_control)
+    return replace(cohort, event=event, path=path, sampled_on_outcome=bool(strata) or case_control)
 
 
 def load_for_chapter(path: str | Path, outcome: str, positive: str = "", **options: Any) -> UserCohort:
@@ -164,6 +170,8 @@ def rows_to_analyse(
 ) -> tuple[pd.Index, np.ndarray, str, list[str]]:
     """The rows that have an outcome and, if matched, an informative set; their outcome; the event; and notes."""
     known = outcome.dropna()
+    if known.empty:
+        raise InputError(f"Outcome {outcome.name!r} is empty. To score people with no outcome, use `predict`.")
     y, event = encode_outcome(known, positive)
     notes = [f"The event is {outcome.name} = {event}."]
     if len(known) < len(outcome):
@@ -244,11 +252,12 @@ def _predictors(name: str, file: TableFile, lines: Sequence[Column], table: pd.D
         reasons = " ".join(f"{line.name}: {line.why.rstrip('.')}." for line in lines if line.role == "ignored")
         raise InputError(f"{name} has no usable predictor. {reasons} Add one, or name one with --keep.")
     X = pd.concat(parts, axis=1)
-    levels = X.select_dtypes(exclude="number").nunique()
-    if len(X) * levels.sum() > MOST_CELLS:
+    terms = X.select_dtypes(exclude="number").nunique().reindex(X.columns, fill_value=1)
+    if len(X) * terms.sum() > MOST_CELLS:
         raise InputError(
-            f"The categories of {name} need more than {MOST_CELLS:,} cells, which is the limit. Merge rare values, or "
-            f"leave out {levels.idxmax()!r}, which has {levels.max():,}."
+            f"{name} needs {len(X) * terms.sum():,} cells: its rows, times its numbers and the levels of its "
+            f"categories. The limit is {MOST_CELLS:,}. Use fewer rows or predictors, or merge rare levels. The widest "
+            f"is {terms.idxmax()!r}, with {terms.max():,}."
         )
     return X
 

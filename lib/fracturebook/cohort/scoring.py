@@ -46,7 +46,7 @@ def predict(
     """
     equation = model if isinstance(model, Equation) else Equation.read(model)
     file = read_columns(path)
-    X, faults = _predictors(equation, file, missing)
+    X, faults, vouched = _predictors(equation, file, missing)
     marks = {}
     for category in (term for term in equation.categories if term.name in X):
         levels = contents.as_known_levels(X[category.name], category.coefficients)
@@ -54,7 +54,7 @@ def predict(
         X[category.name] = levels
     for number in (term for term in equation.numbers if term.name in X):
         far = _is_far(X[number.name], number)
-        faults += _not_as_seen(X[number.name], far, number)
+        faults += [] if number.name in vouched else _not_as_seen(X[number.name], far, number)
         marks[f"{number.name} is far outside {number.lowest:g} to {number.highest:g}"] = far
     if faults:
         raise InputError("\n* ".join([f"{Path(path).name} does not fit the model, so no one was scored.", *faults]))
@@ -65,20 +65,26 @@ def predict(
         notes[rows] += f"{note}; "
     result = pd.DataFrame({"row": X.index + 1} | _risks(equation, X, file) | {"note": notes.str.removesuffix("; ")})
     if identifier:
-        result.insert(1, *contents.identifiers(file.table, identifier, result.columns))
+        result.insert(1, *contents.identifiers(path, identifier, result.columns))
     return result
 
 
-def _predictors(equation: Equation, file: TableFile, missing: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+def _predictors(
+    equation: Equation, file: TableFile, missing: Sequence[str]
+) -> tuple[pd.DataFrame, list[str], list[str]]:
+    """The model's terms; what is wrong with them; and the columns that the user says hold no codes."""
     said = Instructions(missing=missing)
     names = list(file.table)
     stated = said.cells(names)
     X = pd.DataFrame(index=file.table.index)
     faults = []
+    vouched = []
     for source in equation.columns:
         try:
             name = find_column(names, source.name)
             codes = (*source.missing_codes, *stated[name].get("missing_codes", ()), *said.codes_everywhere(names))
+            if stated[name].get("missing_codes") == ():
+                vouched.append(source.name)
             X = X.join(contents.predictor_values(file.table[name], Column(source.name, "", source.type, codes), file))
         except InputError as fault:
             faults.append(f"The model needs {source.name!r}. {fault}")
@@ -87,7 +93,7 @@ def _predictors(equation: Equation, file: TableFile, missing: Sequence[str]) -> 
         faults = [
             f"The model needs {name!r}. Write that column as it was in training." for name in terms if name not in X
         ]
-    return X, faults
+    return X, faults, vouched
 
 
 def _unknown_levels(unknown: pd.Series, category: Category) -> list[str]:
@@ -111,11 +117,14 @@ def _is_far(values: pd.Series, number: Number) -> pd.Series:
 def _not_as_seen(values: pd.Series, far: pd.Series, number: Number) -> list[str]:
     """A few odd people are scored, with a note. A code, or a column in other units, would only give wrong risks."""
     outside = f"far outside the {number.lowest:g} to {number.highest:g} that the model saw"
-    codes = [code for code in coding.suspected_codes(values) if far[values == float(code)].any()]
-    if codes := [code for code in codes if coding.USUAL_CODE.fullmatch(code)]:
-        return [f"{number.name!r} holds {codes[0]}, {outside}. If it means unknown, add --missing {codes[0]}."]
-    if far.sum() > max(MOST_FAR * values.count(), 2):
-        return [f"{number.name!r} is {outside} in {far.sum():,} rows. Give it in the model's units."]
+    if codes := list(filter(coding.USUAL_CODE.fullmatch, map(contents.as_text, values[far].unique()))):
+        return [
+            f"{number.name!r} holds {codes[0]}, {outside}. If it means unknown, add --missing {codes[0]}; if it is "
+            f"real, --missing {number.name}=none."
+        ]
+    is_indicator = (number.lowest, number.highest) == (0, 1)
+    if far.sum() > (0 if is_indicator else max(MOST_FAR * values.count(), 2)):
+        return [f"{number.name!r} is {outside} in {far.sum():,} of the rows. Use the model's units and coding."]
     return []
 
 

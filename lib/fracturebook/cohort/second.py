@@ -44,7 +44,9 @@ def load_second(
         raise InputError(f"In {name}, which must match the first file: {error}") from None
     if doubts := list(_doubts(second, first, stated)):
         raise UnclearColumns(name, doubts, ())
-    return replace(second, sampled_on_outcome=first.sampled_on_outcome, notes=[*second.notes, *_overlap(second, first)])
+    return replace(
+        second, path=path, sampled_on_outcome=first.sampled_on_outcome, notes=[*second.notes, *_overlap(second, first)]
+    )
 
 
 def _as_in_first(file: TableFile, first: UserCohort) -> tuple[TableFile, list[Column]]:
@@ -108,19 +110,32 @@ def _with_first_levels(second: UserCohort, first: UserCohort) -> UserCohort:
 
 
 def _doubts(second: UserCohort, first: UserCohort, stated: dict[str, dict[str, object]]) -> Iterator[Doubt]:
-    for name, before in first.X.select_dtypes("number").items():
+    measured = _measurements(second)
+    for name, before in _measurements(first).items():
         column = name if name in stated else name.rpartition(" (")[0]  # half of a blood pressure
-        codes = [code for code in coding.suspected_codes(second.X[name]) if not (before == float(code)).any()]
+        codes = [code for code in coding.suspected_codes(measured[name]) if not (before == float(code)).any()]
         if "missing_codes" not in stated[column]:
             yield from (code_doubt((column,), code, [f"{column}={code}"]) for code in codes)
-        now = contents.without_codes(second.X[name], codes).dropna()
+        now = contents.without_codes(measured[name], codes).dropna()
         if "role" not in stated[column] and _seems_in_other_units(now, before.dropna()):
             finding = (
                 f"Its middle half runs from {_middle(now)} here and from {_middle(before)} in the first file, so its "
                 "units or its coding may differ. Best convert it in one of the files."
             )
+            if name not in first.X:
+                raise InputError(
+                    f"{name!r} in {second.name}: {finding} If they really differ so much, add --keep {name}."
+                )
             otherwise = "If the two cohorts really differ so much, name it with --keep instead."
             yield Doubt((column,), finding, (("--drop", column),), otherwise)
+
+
+def _measurements(cohort: UserCohort) -> pd.DataFrame:
+    """Every number whose unit matters."""
+    numbers = pd.concat([cohort.X, cohort.scores], axis=1).select_dtypes("number")
+    if cohort.follow_up:
+        numbers[named(cohort.columns, "time")[0]] = cohort.follow_up.time
+    return numbers
 
 
 def _seems_in_other_units(now: pd.Series, before: pd.Series) -> bool:

@@ -104,6 +104,12 @@ def read_columns(path: str | Path) -> TableFile:
     return TableFile(table.astype(dict.fromkeys(whole, "int64")), faults, labels, decimal, stored_numbers)
 
 
+def read_as_typed(path: str | Path) -> pd.DataFrame:
+    """The rows of `read_columns`, with no text taken for a number: an identifier keeps its leading zeros."""
+    path = Path(path).expanduser()
+    return _data_rows(_named(_read_cells(path, verbatim=True)[0], path), path)
+
+
 def read_text_cells(path: str | Path) -> pd.DataFrame:
     """A table of settings, with every cell as text and "" for an empty one. Here `NA` or `-9` is just what it says."""
     cells = _read_cells(Path(path).expanduser(), verbatim=True)[0]

@@ -18,7 +18,7 @@ def prepared(*steps: BaseEstimator, scaler: BaseEstimator | None = None) -> Pipe
     """A pipeline that fills gaps in numbers with the median, scales them, and turns other columns into indicators.
 
     It takes a DataFrame or an array. Booleans, categoricals and columns that mix numbers with words are text, in which
-    a gap is a level of its own.
+    a gap is a level of its own. A level that training never saw is taken as its commonest.
 
     Parameters
     ----------
@@ -52,11 +52,16 @@ class ColumnTransformer(compose.ColumnTransformer):
         others = table.select_dtypes(exclude="number")
         self.boxed_ = [name for name, column in others.items() if pd.api.types.infer_dtype(column) in NUMBERS]
         self.text_ = [name for name in others if name not in self.boxed_]
-        return super().fit_transform(self._plain(table), y, **params)
+        table = self._plain(table)
+        self.levels_ = {name: table[name].value_counts(dropna=False).index for name in self.text_}  # commonest first
+        return super().fit_transform(table, y, **params)
 
     def transform(self, X: Any, **params: Any) -> Any:
         check_is_fitted(self)
-        return super().transform(self._plain(_named(X)), **params)
+        table = self._plain(_named(X))
+        for name in table.columns.intersection(self.text_):
+            table[name] = table[name].where(table[name].isin(self.levels_[name]), self.levels_[name][0])
+        return super().transform(table, **params)
 
     def _plain(self, table: pd.DataFrame) -> pd.DataFrame:
         """Each column as the kind that it was in training. An unseen word among boxed numbers is a gap."""

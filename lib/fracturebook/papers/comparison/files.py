@@ -57,5 +57,5 @@ def _predictions(cohort: UserCohort, result: OutOfFold, identifier: str) -> pd.D
         table = table.assign(time=follow_up.time, status=follow_up.status)
     table = table.reindex(cohort.table.index)
     if identifier:
-        table.insert(table.shape[1], *identifiers(cohort.table, identifier, ["row", *table]))
+        table.insert(table.shape[1], *identifiers(cohort.path, identifier, ["row", *table]))
     return table.set_axis(pd.Index(table.index + 1, name="row")).reset_index()

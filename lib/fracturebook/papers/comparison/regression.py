@@ -74,7 +74,7 @@ def final_equation(cohort: UserCohort, model: Equation, smallest: int) -> Iterat
         if model.sampled_on_outcome:
             use += " These people were sampled on their outcome, so that risk is no population's."
     if withheld:
-        use += " Values that fewer than five people have are only in `model.json`."
+        use += " Categories that fewer than five people have are only in `model.json`."
     yield (
         f"This is the {REGRESSIONS[model.model]} that was validated above, fitted on everyone. Its light penalty and "
         "its "

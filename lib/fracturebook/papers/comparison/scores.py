@@ -73,7 +73,9 @@ def against_scores(
             f"{_gain(adds)}.{gaps}"
         )
     if lines:
-        table = pd.DataFrame(lines.values(), pd.MultiIndex.from_tuples(lines, names=["row", "measure"]))
+        table = pd.DataFrame(lines.values(), pd.MultiIndex.from_tuples(lines, names=["row", "measure"])).drop(
+            columns="p_value"
+        )
         caption = (
             "Each score is turned into a risk by a regression on it alone, fitted like the other models. So this "
             "judges "

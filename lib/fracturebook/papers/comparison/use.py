@@ -27,6 +27,12 @@ def best_model(result: OutOfFold, models: Mapping[str, BaseEstimator]) -> str:
     return max(ran, key=lambda name: result.by_fold(name, "AUC").mean(), default="")
 
 
+def _marked(result: OutOfFold, cohort: UserCohort) -> OutOfFold:
+    """A score's risks are those that we fitted to it. They must not pass for its own."""
+    names = {name: f"{name}, recalibrated" for name in cohort.scores}
+    return replace(result, predictions={names.get(name, name): risks for name, risks in result.predictions.items()})
+
+
 def calibration(cohort: UserCohort, result: OutOfFold, shown: Sequence[str], where: str = "") -> Iterator[Exhibit]:
     """`shown` are the models to draw."""
     if cohort.sets is not None:  # risks within a set add up to its cases by construction
@@ -37,7 +43,7 @@ def calibration(cohort: UserCohort, result: OutOfFold, shown: Sequence[str], whe
         caption = "A spline of the observed risk with its 95% band, over the middle 98% of predicted risks."
         yield Picture(f"Smooth calibration{where}", panels, caption)
     caption = "Above 1, the risks are too low on average. After cross-validation it is nearly always close to 1."
-    ratios = result.summary([RATIO]).drop(BASE_RATE, errors="ignore")
+    ratios = _marked(result, cohort).summary([RATIO]).drop(BASE_RATE, errors="ignore")
     yield Table(f"{RATIO}{where}", ratios, caption, cohort, scales={RATIO: POSITIVE})
 
 
@@ -46,6 +52,7 @@ def acting(cohort: UserCohort, result: OutOfFold, threshold: float | None, where
     if threshold is None:
         return
     result = replace(result, threshold=threshold).only([name for name in result.predictions if name != BASE_RATE])
+    result = _marked(result, cohort)
     caption = f"Flagging people whose risk is {100 * threshold:g}% or more, with 95% intervals."
     if cohort.sampled_on_outcome:
         caption += " These people were sampled on their outcome, so that risk, like the rest, is no population's."
