@@ -95,12 +95,10 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
 from fracturebook.data import dubbo, nhanes, public
@@ -108,12 +106,14 @@ from fracturebook.evaluation import cross_validate, fit_for_risk, make_folds, pr
 from fracturebook.metrics import hosmer_lemeshow, prior_correction
 from fracturebook.models import (
     OneSidedUndersampler,
+    RiskForest,
     RUSBoostClassifier,
     StepwiseLogisticRegression,
     SuperLearner,
     UndersampledClassifier,
 )
 from fracturebook.models.merging import MergedRows
+from fracturebook.models.svm import MatrixSVC
 from fracturebook.papers import appraisal, shared
 from fracturebook.papers.claims_superlearner import (
     arithmetic,
@@ -204,8 +204,8 @@ candidates = {
     "Forward, interactions": StepwiseLogisticRegression("forward", interact_with=age_and_sex),
     "Backward": StepwiseLogisticRegression("backward"),
     "Backward, interactions": StepwiseLogisticRegression("backward", interact_with=age_and_sex),
-    "Random forest": MergedRows(RandomForestClassifier(sizes.trees, max_samples=1.0)),
-    "SVM": make_pipeline(StandardScaler(), MergedRows(SVC(gamma="auto"))),
+    "Random forest": RiskForest(sizes.trees, min_leaf=1, random_state=seed),
+    "SVM": make_pipeline(StandardScaler(), MergedRows(MatrixSVC(gamma="auto"))),
     "RUSBoost": RUSBoostClassifier(sizes.boosting_rounds, random_state=seed),
 }
 ensemble = SuperLearner(list(candidates.items()), cv=sizes.inner_folds, n_jobs=-1, random_state=seed)
@@ -214,7 +214,7 @@ ensemble.summary()[["weight"]].drop("(ensemble)").round(2)
 
 # %% [markdown]
 # The paper's rival is XGBoost. **Add your own to `models`**, such as
-# `models["Mine"] = RandomForestClassifier(max_depth=4)`. It joins the tables, and changes no claim.
+# `models["Mine"] = RiskForest(min_leaf=50)`. It joins the tables, and changes no claim.
 
 # %% tags=["models"]
 folds = make_folds(thinned.y, thinned.groups, sizes.inner_folds, random_state=seed)
@@ -555,7 +555,7 @@ else:
 # | Does not say how ties in distance are broken | A tie never drops a row | Most rows have exact twins |
 # | Does not name the stepwise criterion | AIC, as in R's `step` | Table 3 keeps terms with p up to 0.16, as AIC would |
 # | "Non-significant" candidates are excluded | Non-negative least squares | The default of the R package that it used |
-# | No settings in the main text; we lack its S1 Table | Classification trees; an RBF kernel with C = 1; 50 rounds | Common defaults |
+# | No settings in the main text; we lack its S1 Table | Classification trees that stop where the columns drawn do not vary; an RBF kernel with C = 1; 50 rounds | Common defaults. Trees that search on, as in scikit-learn, rank worse here |
 # | Number of trees not stated; its R package uses 1,000 | 200 in `standard` (`trees`) | Time; `full` uses 1,000 |
 # | Ten folds in the super learner | Three on the public cohorts in `standard` (`real_folds`) | Time; `full` uses ten |
 # | XGBoost's settings are in the supplement | A search over depth and rounds, in the same folds that give its training AUC | We lack the supplement |

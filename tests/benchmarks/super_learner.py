@@ -2,13 +2,11 @@ import numpy as np
 import pandas as pd
 from harness import continuous, in_r, no_worse, race
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import PredefinedSplit
 from stepwise import claims_like
 
 from fracturebook.metrics import auc
-from fracturebook.models import StepwiseLogisticRegression, SuperLearner
-from fracturebook.models.merging import MergedRows
+from fracturebook.models import RiskForest, StepwiseLogisticRegression, SuperLearner
 
 SETUP = """
     library(SuperLearner)
@@ -30,7 +28,7 @@ def compare(label, X, y, rows):
         ("mean", DummyClassifier()),
         ("logistic", StepwiseLogisticRegression("none")),
         ("forward", StepwiseLogisticRegression()),
-        ("forest", MergedRows(RandomForestClassifier(200, max_samples=1.0))),
+        ("forest", RiskForest(200)),
     ]
     ours = SuperLearner(candidates, PredefinedSplit(fold[:rows]), n_jobs=2)
     table = pd.DataFrame(X).add_prefix("x").assign(y=y, fold=fold)

@@ -11,6 +11,7 @@ ESTIMATORS = [
     models.TSDPSOSVC((0.1, 10), cv=2, n_particles=4, max_evaluations=6, n_jobs=1),
     models.StepwiseLogisticRegression(),
     models.RUSBoostClassifier(5),
+    models.RiskForest(10, min_leaf=2),
     models.OneSidedUndersampler(),
     models.UndersampledClassifier(LogisticRegression()),
     models.SuperLearner([("logistic", LogisticRegression()), ("bayes", GaussianNB())], cv=3),
@@ -74,6 +75,7 @@ EXEMPT = {
         EQUIVALENCE: "the sampler draws rows at random, and copies of a row are drawn apart"
     },
     models.RUSBoostClassifier: {EQUIVALENCE: "each round draws rows at random, and copies of a row are drawn apart"},
+    models.RiskForest: {EQUIVALENCE: "trees draw rows at random, in the order of the table"},
     models.ANNEnsembleClassifier: {EQUIVALENCE: "the random inner splits divide copies of a row, but never one row"},
     models.PCVMClassifier: {
         EQUIVALENCE: "candidates are drawn by row, and one may score its copies but not its own row"

@@ -24,7 +24,7 @@ from fracturebook import models
 from fracturebook.cohort.models import build_models
 from fracturebook.data import Cohort, FollowUp
 from fracturebook.evaluation import cross_validate, fit_for_risk, prepared
-from fracturebook.models.forest import LevelledForest
+from fracturebook.models.forest import RiskForest
 from fracturebook.models.merging import MergedRows
 from fracturebook.models.super_learner import convex_weights
 from fracturebook.models.tuning import TunedClassifier
@@ -209,19 +209,12 @@ def test_a_weighted_forest_does_not_lean_towards_the_lighter_class():
     weights = np.where(outcome[seen], 1, 2.5)
     newcomers = generator.normal(size=(10_000, 4))
 
-    def excess(kind):
-        forest = kind(40, min_samples_leaf=5, random_state=0).fit(people[seen], outcome[seen], weights)
+    def excess(forest):
+        forest.fit(people[seen], outcome[seen], weights)
         return risks(forest, newcomers).mean() - np.average(outcome[seen], weights=weights)
 
-    assert excess(RandomForestClassifier) > 0.025
-    assert abs(excess(LevelledForest)) < 0.01
-
-
-@pytest.mark.parametrize(("settings", "weights"), [({}, None), ({"bootstrap": False}, WEIGHTS)])
-def test_without_weights_or_unseen_rows_the_forest_is_scikit_learns(settings, weights):
-    ours = LevelledForest(5, random_state=0, **settings).fit(X, Y, weights)
-    theirs = RandomForestClassifier(5, random_state=0, **settings).fit(X, Y, weights)
-    assert np.array_equal(risks(ours), risks(theirs))
+    assert excess(RandomForestClassifier(40, min_samples_leaf=5, random_state=0)) > 0.025
+    assert abs(excess(RiskForest(40))) < 0.01
 
 
 @pytest.mark.filterwarnings("ignore:k=50 is greater")

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 
 from fracturebook.metrics import auc, calibration_line
 from fracturebook.models import OneSidedUndersampler, RUSBoostClassifier, UndersampledClassifier
@@ -28,6 +28,15 @@ def test_rusboost_still_boosts_at_low_prevalence():
     assert len(model.estimators_) >= 40
     assert auc(y_test, risk) > auc(y_test, X_test[:, 0] - 0.5 * X_test[:, 1]) - 0.01
     assert risk.mean() == pytest.approx(y.mean(), rel=0.1)
+
+
+def test_a_weak_learner_is_scikit_learns_linear_svm():
+    X, _ = cohort(2, 400)
+    y = np.argsort(np.argsort(X[:, 0] + np.random.default_rng(0).normal(size=400))) >= 200  # so it draws everyone
+    model = RUSBoostClassifier(1, C=0.3).fit(X, y)
+    theirs = LinearSVC(C=0.3, dual=False, tol=1e-10).fit(model.scaler_.transform(X), y)
+    assert model.estimators_[0].coef_ == pytest.approx(theirs.coef_, abs=1e-6)
+    assert model.estimators_[0].intercept_ == pytest.approx(theirs.intercept_, abs=1e-6)
 
 
 def test_rusboost_follows_the_m2_formulas():

@@ -7,12 +7,12 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.svm import SVC
 
 from fracturebook import models
 from fracturebook.evaluation import prepared
-from fracturebook.models.forest import LevelledForest
+from fracturebook.models.forest import RiskForest
 from fracturebook.models.rivals import tuned_booster, tuned_forest, tuned_splines, tuned_svm
+from fracturebook.models.svm import MatrixSVC
 from fracturebook.models.undersampling import RowCap
 
 MOST_STEPWISE_TERMS = 50
@@ -42,8 +42,8 @@ def build_models(
         "stepwise": make_pipeline(
             SelectKBest(strongest_terms, k=MOST_STEPWISE_TERMS), models.StepwiseLogisticRegression()
         ),
-        "forest": LevelledForest(trees, min_samples_leaf=5),
-        "svm": SVC(class_weight="balanced"),
+        "forest": RiskForest(trees, random_state=seed),
+        "svm": MatrixSVC(class_weight="balanced"),
         "rusboost": models.RUSBoostClassifier(random_state=seed),
     }
     ensemble = models.SuperLearner(list(candidates.items()), cv=5, n_jobs=1, random_state=seed)

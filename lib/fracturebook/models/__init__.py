@@ -4,6 +4,7 @@ from fracturebook.models.ann import ANNEnsembleClassifier
 from fracturebook.models.clogit import ConditionalLogisticRegression
 from fracturebook.models.clogit_selection import forward_stepwise, univariate_screen
 from fracturebook.models.cox import CauseSpecificCox
+from fracturebook.models.forest import RiskForest
 from fracturebook.models.fuzzy import FuzzyRuleClassifier, FuzzyTransformer
 from fracturebook.models.pcvm import PCVMClassifier
 from fracturebook.models.pcvm_original import OriginalPCVMClassifier
@@ -25,6 +26,7 @@ __all__ = [
     "OriginalPCVMClassifier",
     "PCVMClassifier",
     "RUSBoostClassifier",
+    "RiskForest",
     "StepwiseLogisticRegression",
     "SuperLearner",
     "UndersampledClassifier",

@@ -124,7 +124,10 @@ class ANNEnsembleClassifier(BinaryClassifier):
             ]
             return np.array(parts).swapaxes(0, 1)
 
-        error = SquaredError(self._inputs(values[first]), shares(people), shares(people * outcome), self.n_starts)
+        # Single precision is ample for networks that stop early, and its tanh is several times as fast.
+        parts = self._inputs(values[first]), shares(people), shares(people * outcome)
+        inputs, everyone, cases = (part.astype(np.float32) for part in parts)
+        error = SquaredError(inputs, everyone, cases, self.n_starts)
         start = nguyen_widrow(len(splits) * self.n_starts, values.shape[1], self.hidden_units, generator)
         with one_blas_thread():
             weights, validation = minimise(error, start, self.sigma, self.damping, self.max_epochs, self.patience)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-CACHED_CELLS = 60_000  # work on as many networks at a time as keep their hidden layer in the processor's cache
+CACHED_CELLS = 120_000  # work on as many networks at a time as keep their hidden layer in the processor's cache
 
 
 def nguyen_widrow(count: int, inputs: int, hidden: int, generator: np.random.RandomState) -> np.ndarray:
@@ -31,7 +31,7 @@ class SquaredError:
     """The mean squared error of each network on its own training rows, and on its own validation rows.
 
     Equal rows are merged. `people` and `cases` are (training or validation, splits, distinct rows), each as a share
-    of that part of the split.
+    of that part of the split. The work is done in the precision of `inputs`.
     """
 
     inputs: np.ndarray
@@ -40,8 +40,9 @@ class SquaredError:
     starts: int  # networks to a split
 
     def __call__(self, weights: np.ndarray, networks: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        errors = np.empty((2, len(weights)))
+        errors = np.empty((2, len(weights)), self.inputs.dtype)
         gradient = np.empty_like(weights)
+        weights = weights.astype(self.inputs.dtype)
         units = (weights.shape[1] - 1) // (self.inputs.shape[1] + 1)
         step = max(CACHED_CELLS // (units * len(self.inputs)), 1)
         for part in (slice(first, first + step) for first in range(0, len(weights), step)):

@@ -4,11 +4,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
-from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
-from fracturebook.models.forest import LevelledForest
+from fracturebook.models.forest import BINS, RiskForest
 from fracturebook.models.splines import SplineTerms
+from fracturebook.models.svm import MatrixSVC
 from fracturebook.models.tuning import TunedClassifier
 
 # Depth, and the number of trees times the learning rate: weak or strong additive effects, pairs, then deeper ones.
@@ -20,7 +20,9 @@ def tuned_booster(trees: int, seed: int) -> TunedClassifier:
 
     def boosters(count: int) -> list[XGBClassifier]:
         return [
-            XGBClassifier(n_estimators=count, learning_rate=min(distance / count, 0.75), max_depth=depth, n_jobs=1)
+            XGBClassifier(
+                n_estimators=count, learning_rate=min(distance / count, 0.75), max_depth=depth, max_bin=BINS, n_jobs=1
+            )
             for depth, distance in BOOSTERS
         ]
 
@@ -30,11 +32,11 @@ def tuned_booster(trees: int, seed: int) -> TunedClassifier:
 def tuned_forest(trees: int, seed: int) -> TunedClassifier:
     """Small or large leaves, and few or many columns to a split. Half the rows pay for the extra columns."""
 
-    def forests(count: int) -> list[LevelledForest]:
+    def forests(count: int) -> list[RiskForest]:
         return [
-            LevelledForest(count, min_samples_leaf=leaf, max_features=columns, max_samples=rows)
-            for leaf in (5, 20)
-            for columns, rows in (("sqrt", None), (1 / 3, 0.5))
+            RiskForest(count, leaf, columns, rows, random_state=None)
+            for leaf in (8, 30)
+            for columns, rows in ((None, 1.0), (1 / 3, 0.5))
         ]
 
     return TunedClassifier(forests(trees), forests(_draft_trees(trees)), random_state=seed)
@@ -42,9 +44,9 @@ def tuned_forest(trees: int, seed: int) -> TunedClassifier:
 
 def tuned_svm(seed: int) -> TunedClassifier:
     """The usual kernel, or one so wide that it is nearly linear, each with two penalties."""
-    usual = [SVC(C=cost, class_weight="balanced") for cost in (1, 5)]
+    usual = [MatrixSVC(C=cost, class_weight="balanced") for cost in (1, 5)]
     wide = [
-        make_pipeline(FunctionTransformer(_closer), SVC(C=cost, gamma="auto", class_weight="balanced"))
+        make_pipeline(FunctionTransformer(_closer), MatrixSVC(C=cost, gamma="auto", class_weight="balanced"))
         for cost in (0.3, 3)
     ]
     return TunedClassifier([*usual, *wide], random_state=seed)

@@ -10,8 +10,15 @@ from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fracturebook.models.base import BinaryClassifier, check_counts, counted_rows, distinct_rows, one_blas_thread
-from fracturebook.numerics.likelihood import platt
+from fracturebook.models.base import (
+    BinaryClassifier,
+    check_counts,
+    check_positive,
+    counted_rows,
+    distinct_rows,
+    one_blas_thread,
+)
+from fracturebook.numerics.likelihood import Derivatives, maximise, platt
 
 
 class RUSBoostClassifier(BinaryClassifier):
@@ -61,6 +68,7 @@ class RUSBoostClassifier(BinaryClassifier):
         self
         """
         check_counts(self, n_estimators=1)
+        check_positive(self, "C")
         values, labels = validate_data(self, X, y, dtype=np.float64)
         rows, people = counted_rows(sample_weight, len(values))
         outcome = self._encode(labels[rows])
@@ -86,6 +94,8 @@ class RUSBoostClassifier(BinaryClassifier):
         distinct = values[first]
         labels = outcome[first]
         weights = people / people.sum()
+        signed = np.column_stack([distinct, np.ones(len(first))]) * (2 * labels - 1)[:, None]
+        coef = np.zeros(signed.shape[1])
         self.estimators_ = []
         errors = []
         for _ in range(self.n_estimators):
@@ -96,17 +106,24 @@ class RUSBoostClassifier(BinaryClassifier):
                 code[np.concatenate([rare, chosen])], shares / shares.sum() * 2 * rare_people, len(first)
             )
             drawn = merged > 0
-            learner = LinearSVC(C=self.C, dual=False).fit(distinct[drawn], labels[drawn], merged[drawn])
+            coef = _linear_svm(signed[drawn], self.C * merged[drawn], start=coef)
             # With two classes the plausibilities sum to 1, so M2's formulas need only that of the true class.
-            right = expit((2 * labels - 1) * (distinct @ learner.coef_[0] + learner.intercept_[0]))[code]
+            right = expit(signed @ coef)[code]
             loss = max(weights @ (1 - right), 1e-10)
             if loss < 0.5:
-                self.estimators_.append(learner)
+                self.estimators_.append(self._learner(coef))
                 errors.append(loss)
                 weights *= (loss / (1 - loss)) ** right
                 weights /= weights.sum()
         self.estimator_errors_ = np.array(errors)
         self.estimator_weights_ = np.log(1 / self.estimator_errors_ - 1)
+
+    def _learner(self, coef: np.ndarray) -> LinearSVC:
+        learner = LinearSVC(C=self.C, dual=False)
+        learner.coef_ = coef[None, :-1]
+        learner.intercept_ = coef[-1:]
+        learner.classes_ = np.arange(2)
+        return learner
 
     def _vote(self, values: np.ndarray) -> np.ndarray:
         votes = np.full(len(values), 0.5)
@@ -115,3 +132,18 @@ class RUSBoostClassifier(BinaryClassifier):
         ):
             votes += share * (expit(values @ learner.coef_[0] + learner.intercept_[0]) - 0.5)
         return votes
+
+
+def _linear_svm(signed: np.ndarray, costs: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """`LinearSVC`'s coefficients, then its intercept. From the last round's, Newton's method needs only a step or two.
+
+    `signed` holds each row with a final 1, negated for the non-cases.
+    """
+
+    def objective(coef: np.ndarray) -> Derivatives:
+        shortfall = np.maximum(1 - signed @ coef, 0)
+        inside = signed * np.sqrt(2 * costs * (shortfall > 0))[:, None]
+        value = -coef @ coef / 2 - costs @ shortfall**2
+        return value, 2 * (costs * shortfall) @ signed - coef, inside.T @ inside + np.eye(len(coef))
+
+    return maximise(objective, start).coef

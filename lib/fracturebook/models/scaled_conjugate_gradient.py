@@ -14,7 +14,8 @@ def minimise(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each row of `start`, the weights with the lowest validation error on the way down, and that error.
 
-    A problem stops once its validation error has been above its best `patience` times.
+    A problem stops once its validation error has been above its best `patience` times, or once the fall that its
+    next step promises is too small for the objective's errors to show.
     """
     weights = start.copy()
     active = np.arange(len(start))
@@ -24,6 +25,7 @@ def minimise(
     direction = -gradient
     lambdas = np.full(len(start), damping)
     failures = np.zeros(len(start), dtype=int)
+    resolution = np.finfo(error.dtype).eps
 
     for epoch in range(1, max_epochs + 1):
         going = (failures < patience) & (np.linalg.norm(gradient, axis=1) >= SMALLEST_GRADIENT)
@@ -55,6 +57,7 @@ def minimise(
 
         improved = validation < best_validation[active]
         failures = np.where(improved, 0, failures + (validation > best_validation[active]))
+        failures[descent**2 / (2 * curvature) < resolution * error] = patience
         best[active[improved]] = weights[improved]
         best_validation[active[improved]] = validation[improved]
     return best, best_validation

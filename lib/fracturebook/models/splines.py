@@ -33,10 +33,13 @@ class SplineTerms(TransformerMixin, BaseEstimator):
         self.imputer_ = SimpleImputer(strategy="median", keep_empty_features=True, add_indicator=True).fit(values)
         filled = self.imputer_.transform(values)
         self.splines_ = {}
-        for position, column in enumerate(values.T):
+        for position, column in enumerate(np.sort(values.T)):
             seen = column[~np.isnan(column)]
-            if len(np.unique(seen)) >= FEWEST_VALUES and len(knots := np.unique(np.quantile(seen, KNOTS))) > 2:
-                spline = Spline(filled[:, position], knots, np.quantile(seen, LIMITS))
+            if np.count_nonzero(np.diff(seen)) + 1 < FEWEST_VALUES:
+                continue
+            quantiles = np.interp(np.array([*KNOTS, *LIMITS]) * (len(seen) - 1), np.arange(len(seen)), seen)
+            if len(knots := np.unique(quantiles[:-2])) > 2:
+                spline = Spline(filled[:, position], knots, quantiles[-2:])
                 filled[:, position] = filled[:, position].clip(*spline.limits)
                 self.splines_[position] = spline
         self.binary_ = ((filled == 0) | (filled == 1)).all(axis=0)
@@ -68,6 +71,7 @@ class Spline:
 def natural_basis(column: np.ndarray, knots: np.ndarray) -> np.ndarray:
     """A constant, a line, and cubics that are straight beyond the outer knots, as `SplineTransformer`'s are not."""
     span = knots[-1] - knots[0]
-    cubes = (np.maximum(column[:, None] - knots, 0) / span) ** 3
-    slopes = (cubes[:, :-1] - cubes[:, -1:]) * span / (knots[-1] - knots[:-1])
-    return np.column_stack([np.ones(len(column)), (column - knots[0]) / span, slopes[:, :-1] - slopes[:, -1:]])
+    beyond = np.maximum(column - knots[:, None], 0) / span
+    cubes = beyond * beyond * beyond
+    slopes = (cubes[:-1] - cubes[-1]) * (span / (knots[-1] - knots[:-1]))[:, None]
+    return np.vstack([np.ones(len(column)), (column - knots[0]) / span, slopes[:-1] - slopes[-1]]).T
