@@ -46,7 +46,7 @@ def build(out: Path, profile: str = "standard", only: Sequence[str] = (), downlo
             except RunError as error:
                 log.warning("%s\nBuilding without them.", error)
         cache = out / runner.CACHE
-        dependencies = book.fingerprint(downloads.present())
+        dependencies = runner.Dependencies(book, downloads.present())
         chosen = runner.execute_changed(jobs, cache, dependencies)
         executed = runner.with_other_chapters(chosen, book, profile, cache, dependencies)
         found = records.collect(executed.values())

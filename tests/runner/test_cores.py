@@ -65,5 +65,7 @@ def test_the_longest_starts_first(tmp_path, monkeypatch, caplog):
     caplog.set_level(logging.INFO, "fracturebook")
     jobs = [job("short", "", tmp_path, 60), job("long", "", tmp_path, 540)]
     assert list(execute_changed(jobs, tmp_path, lambda job: "")) == ["short", "long"]
-    assert caplog.messages[2].endswith("about 10 min left: long 0/1, 1 waiting")
+    assert next(line for line in caplog.messages if " gone, " in line).endswith(
+        "about 10 min left: long 0/1, 1 waiting"
+    )
     assert [line.partition(":")[0] for line in caplog.messages if "done after" in line] == ["long", "short"]
