@@ -112,7 +112,7 @@ score_rivals = scores.score_models(cohort, contenders[reference])
 protocol = {"n_splits": folds, "n_repeats": repeats, "seed": seed, "threshold": threshold, "keep_going": True}
 
 # %%
-with cluster(scheduler):
+with cluster(scheduler, sections.needs_workers(names, cohort)):
     result = evaluation.cross_validate(contenders, cohort, progress=print, **protocol)
     scored = evaluation.cross_validate(score_rivals, scores.with_scores(cohort), **protocol)
     result = scores.joined(result, scored, cohort)

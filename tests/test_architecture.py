@@ -44,7 +44,12 @@ def test_imports_run_one_way(path):
 
 
 @pytest.mark.parametrize(
-    ("module", "heavy"), [("models", {"matplotlib", "IPython", "nbformat"}), ("cli", {"numpy", "pandas"})]
+    ("module", "heavy"),
+    [
+        ("models", {"matplotlib", "IPython", "nbformat"}),
+        ("cli", {"numpy", "pandas"}),
+        ("cohort", {"sklearn", "scipy.stats", "statsmodels", "xgboost", "matplotlib"}),  # `predict`, and each refusal
+    ],
 )
 def test_light_imports_stay_light(module, heavy):
     script = f"import sys, fracturebook.{module}; print(*sys.modules)"

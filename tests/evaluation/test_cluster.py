@@ -4,6 +4,7 @@ import socket
 import numpy as np
 import pytest
 from distributed import LocalCluster
+from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -45,3 +46,8 @@ def test_no_scheduler_is_one_message():
             cluster(f"tcp://127.0.0.1:{unused.getsockname()[1]}"),
         ):
             pass
+
+
+def test_without_workers_the_work_stays_in_this_process():
+    with cluster("", workers=False):
+        assert set(Parallel(2)(delayed(os.getpid)() for _ in range(4))) == {os.getpid()}

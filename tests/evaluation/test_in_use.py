@@ -11,6 +11,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from fracturebook.data import Cohort
 from fracturebook.evaluation import cross_validate, held_out
+from fracturebook.evaluation.cluster import cluster
 from fracturebook.evaluation.reliance import reliance
 from fracturebook.evaluation.smoothing import calibration_curve
 from fracturebook.evaluation.thresholds import IN_A_THOUSAND, OF_THE_MODEL, OF_THE_POPULATION, at_threshold
@@ -89,3 +90,24 @@ def test_a_model_leans_on_what_matters(cohort):
     losses = reliance(LogisticRegression(), cohort, result).droplevel("measure")
     assert list(losses.index) == ["strong", "weak", "noise"]
     assert losses.loc["weak", "low"] > 0 > losses.loc["noise", "low"]
+
+
+@pytest.mark.parametrize("matched", [False, True])
+def test_shuffling_many_predictors_at_once_gives_the_losses_of_each_alone(matched):
+    generator = np.random.default_rng(0)
+    y = np.tile([0, 1], 1000)
+    X = pd.DataFrame(generator.normal(size=(2000, 14)) + 0.3 * y[:, None]).add_prefix("x")  # more than one batch
+    sets = np.arange(2000) // 2 if matched else None
+    result = cross_validate({"model": LogisticRegression()}, X, y, sets=sets, n_repeats=1, n_jobs=1)
+    with cluster("", workers=False):
+        losses = reliance(LogisticRegression(), Cohort("", X, y, sets=sets), result)
+
+    by_hand = []
+    for number, (train, test) in enumerate(result.folds):
+        model = LogisticRegression().fit(X.iloc[train], y[train])
+        people = X.iloc[test]
+        order = np.random.default_rng([0, number]).permutation(len(test))
+        versions = [people, *(people.assign(**{name: people[name].to_numpy()[order]}) for name in X)]
+        aucs = np.array([result.scorer(test).estimate("AUC", model.decision_function(each)).value for each in versions])
+        by_hand.append(aucs[0] - aucs[1:])
+    assert losses.droplevel("measure").loc[X.columns, "ours"].to_numpy() == pytest.approx(np.mean(by_hand, axis=0))

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 
 def copies(X: pd.DataFrame) -> np.ndarray:
@@ -22,6 +20,8 @@ def copies(X: pd.DataFrame) -> np.ndarray:
 
 def link(labellings: Iterable[pd.Series | np.ndarray]) -> np.ndarray:
     """Join rows that share any label, directly or through other rows. A missing label joins nothing."""
+    from scipy.sparse import coo_array, csgraph  # slow to import, and `predict` links no rows
+
     starts = []
     ends = []
     for labels in labellings:
@@ -31,4 +31,5 @@ def link(labellings: Iterable[pd.Series | np.ndarray]) -> np.ndarray:
         starts.append(rows)
         ends.append(first[codes[rows]])
     edges = np.concatenate(starts), np.concatenate(ends)
-    return connected_components(coo_array((np.ones(len(edges[0])), edges), shape=(len(codes),) * 2), directed=False)[1]
+    graph = coo_array((np.ones(len(edges[0])), edges), shape=(len(codes),) * 2)
+    return csgraph.connected_components(graph, directed=False)[1]

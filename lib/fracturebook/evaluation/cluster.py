@@ -1,7 +1,7 @@
 """Send joblib's work to a Dask cluster."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from joblib import parallel_config
 
@@ -9,10 +9,14 @@ from fracturebook.errors import InputError
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[None]:
-    """Within the block, folds and models run on the scheduler at `address`. With no address, they run here."""
+def cluster(address: str, workers: bool = True) -> Iterator[None]:
+    """Within the block, folds and models run on the scheduler at `address`.
+
+    With no address they run on this machine: in worker processes or, without `workers`, in this one.
+    """
     if not address:
-        yield
+        with nullcontext() if workers else parallel_config("sequential"):
+            yield
         return
     try:
         from distributed import Client

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
-from statsmodels.stats.multitest import multipletests
 
 from fracturebook.errors import unknown_name
 from fracturebook.evaluation.answers import USEFUL_GAIN, answer, detectable_gain
 from fracturebook.evaluation.measures import Estimate, Scorer
 from fracturebook.evaluation.prediction import BASE_RATE
-from fracturebook.numerics.folds import Split, group_codes
+from fracturebook.metrics.multiplicity import holm
+from fracturebook.numerics.folds import Split, group_codes, group_count
 from fracturebook.numerics.follow_up import FollowUp
 
 STANDARD_MEASURES = ("AUC", "Brier score", "Calibration slope", "Calibration intercept")
@@ -271,7 +271,7 @@ class OutOfFold:
             lines[name, f"{measure} difference"] = both._interval(gains, overlap)
         table = _table(lines, Interval._fields)
         if (tested := table["p_value"].notna()).sum() > 1:
-            table.loc[tested, "p_value"] = multipletests(table.loc[tested, "p_value"], method="holm")[1]
+            table.loc[tested, "p_value"] = holm(table.loc[tested, "p_value"])
         answers = [self._answer(measure, Interval(*line)) for line in table.to_numpy()]
         table.insert(4, "answer", pd.Series(answers, table.index, dtype="str"))
         table["detectable"] = [detectable_gain(error, len(rivals)) for error in table["standard_error"]]
@@ -312,13 +312,13 @@ class OutOfFold:
 
         count = units.max() + 1
         variance = np.mean(variances) * (1 - 1 / len(units)) / (1 - 1 / max(count, 2))
-        freedom: float = max(min(len(np.unique(units[self.y == side])) for side in (0, 1)) - 1, 1)
+        freedom: float = max(min(group_count(units[self.y == side]) for side in (0, 1)) - 1, 1)
         if self.is_cross_validated:
             variance *= overlap
         elif count == len(units):  # DeLong's own case
             freedom = np.inf
-        mean = float(np.mean([each.value for each in estimates]))
-        error = float(np.sqrt(variance))
+        mean = round(float(np.mean([each.value for each in estimates])), 14)  # or a true 0 would print as 1e-17
+        error = round(float(np.sqrt(variance)), 14)
         margin = stdtrit(freedom, 0.975) * error
         p_value = 2 * stdtr(freedom, -abs(mean) / error) if error else float(mean == 0)
         return Interval(mean, mean - margin, mean + margin, p_value, error)

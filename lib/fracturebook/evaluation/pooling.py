@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 from statsmodels.stats.meta_analysis import combine_effects
-from statsmodels.stats.multitest import multipletests
 
 from fracturebook.evaluation.answers import answer, detectable_gain
+from fracturebook.metrics.multiplicity import holm
 
 SMALLEST_ERROR = 1e-4  # two models that agree exactly in one cohort must not get all the weight
 
@@ -37,7 +37,7 @@ def pool(gains: Mapping[str, pd.DataFrame], studies: Mapping[str, str] | None = 
     margin = ndtri(0.975) * table["standard_error"]
     table["low"] = table["ours"] - margin
     table["high"] = table["ours"] + margin
-    table["p_value"] = multipletests(2 * ndtr(-abs(table["ours"] / table["standard_error"])), method="holm")[1]
+    table["p_value"] = holm(2 * ndtr(-abs(table["ours"] / table["standard_error"])))
     table["answer"] = [answer(line.ours, line.high, line.p_value) for line in table.itertuples()]
     table["detectable"] = [detectable_gain(error, len(table)) for error in table["standard_error"]]
     return table[["ours", "low", "high", "p_value", "answer", "standard_error", "detectable", "studies"]]

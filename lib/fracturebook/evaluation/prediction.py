@@ -94,14 +94,15 @@ class Predictor:
             return self._fit(model, train)
 
     def risks(self, fitted: Any, people: Any, test: np.ndarray) -> np.ndarray:
-        """`people` are the predictors of the rows `test`."""
+        """`people` are the predictors of the rows `test`, or several versions of them, one under another."""
         conditional = _is_conditional(fitted)
         with _steadily():
             values = fitted.decision_function(people) if conditional else fitted.predict_proba(people)[:, 1]
         values = np.asarray_chkfinite(values, dtype=float)
         if self.sets is None:
             return values
-        return within_sets(values if conditional else log_odds(values), self.y[test], self.sets[test])
+        versions = (values if conditional else log_odds(values)).reshape(-1, len(test))
+        return np.concatenate([within_sets(scores, self.y[test], self.sets[test]) for scores in versions])
 
     def _fit(self, model: Any, train: np.ndarray) -> Any:
         if isinstance(_deciding(model), CauseSpecificCox):
@@ -135,7 +136,6 @@ def _steadily() -> Iterator[None]:
     """With one thread, sums run in one order, so any number of jobs gives the same digits."""
     with one_blas_thread(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"k=\d+ is greater than n_features")  # a selector then keeps them all
-        warnings.filterwarnings("ignore", "Found unknown categories")  # a rare level that only the test fold has
         yield
 
 

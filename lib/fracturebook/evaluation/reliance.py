@@ -49,8 +49,16 @@ def _shuffled(predictor: Predictor, model: Any, number: int) -> dict[str, np.nda
     people = predictor.X.iloc[test]
     order = np.random.default_rng([predictor.seed, number]).permutation(len(test))
     risks = {INTACT: predictor.risks(fitted, people, test)}
-    for name, values in people.items():
-        shuffled = people.copy(deep=False)
-        shuffled[name] = values.array[order]
-        risks[name] = predictor.risks(fitted, shuffled, test)
+    # Asking a pipeline costs more than a few hundred rows do, so it is given many shuffled copies at once.
+    at_once = max(MOST_ROWS // len(test), 1)
+    for first in range(0, people.shape[1], at_once):
+        names = people.columns[first : first + at_once]
+        copies = pd.concat([_with_order(people, name, order) for name in names], ignore_index=True)
+        risks.update(zip(names, np.split(predictor.risks(fitted, copies, test), len(names)), strict=True))
     return risks
+
+
+def _with_order(people: pd.DataFrame, name: str, order: np.ndarray) -> pd.DataFrame:
+    shuffled = people.copy(deep=False)
+    shuffled[name] = people[name].array[order]
+    return shuffled

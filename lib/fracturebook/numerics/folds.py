@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.utils import check_random_state
 
 Split = tuple[np.ndarray, np.ndarray]
 
@@ -51,7 +50,7 @@ def make_folds(
     if (scarcest := _scarcest(event, codes)) < n_splits:
         unit = "rows" if groups is None else "groups"
         raise ValueError(f"One class is in only {scarcest} {unit}, too few for {n_splits} folds. Use fewer folds.")
-    generator = check_random_state(random_state)
+    generator = _generator(random_state)
     splits = []
     for _ in range(n_repeats):
         fold = _places_in_deck(event, codes, generator) % n_splits
@@ -65,7 +64,7 @@ def stratified_split(y: ArrayLike, groups: ArrayLike | None, test_share: float, 
         raise ValueError("test_share must lie between 0 and 1, such as 0.2.")
     labels = np.asarray(y)
     event = labels == np.unique(labels)[-1]
-    places = _places_in_deck(event, group_codes(groups, len(event)), check_random_state(random_state))
+    places = _places_in_deck(event, group_codes(groups, len(event)), _generator(random_state))
     tested = np.ceil(np.round((places + 1) * test_share, 9)) > np.ceil(np.round(places * test_share, 9))
     if len(set(zip(tested.tolist(), event.tolist(), strict=True))) < 4:
         raise ValueError("One side of the split would lack cases or non-cases. Choose a test_share nearer to a half.")
@@ -109,4 +108,16 @@ def _shuffled_classes(y: np.ndarray, generator: np.random.RandomState) -> list[n
 
 
 def _scarcest(event: np.ndarray, codes: np.ndarray) -> int:
-    return int(min(np.count_nonzero(np.bincount(codes[side])) for side in (event, ~event)))
+    return min(group_count(codes[side]) for side in (event, ~event))
+
+
+def _generator(random_state: Any) -> np.random.RandomState:
+    from sklearn.utils import check_random_state  # slow to import, and reading a file needs only `group_codes`
+
+    generator: np.random.RandomState = check_random_state(random_state)
+    return generator
+
+
+def group_count(codes: np.ndarray) -> int:
+    """How many groups there are among codes from 0. On a large cohort `np.unique` takes as long as a regression."""
+    return int(np.count_nonzero(np.bincount(codes)))

@@ -10,7 +10,7 @@ from matplotlib import rc_context
 from fracturebook.output.spreadsheets import for_excel
 from fracturebook.report import word
 from fracturebook.report.exhibits import Exhibit, Listing, Picture, Table
-from fracturebook.report.figures import STYLE
+from fracturebook.report.figures import STYLE, as_svg
 
 DOTS_PER_INCH = 300
 HEADINGS = {"ours": "estimate"}
@@ -46,8 +46,8 @@ def _save_panels(picture: Picture, folder: Path) -> list[Path]:
     files = []
     for number, figure in enumerate(picture.panels, 1):
         stem = folder / (_file_name(picture.name) + (f"_{number}" if len(picture.panels) > 1 else ""))
+        stem.with_suffix(".svg").write_bytes(as_svg(figure))
         with rc_context(STYLE):
-            figure.savefig(stem.with_suffix(".svg"), metadata={"Date": None, "Creator": None})
             figure.savefig(stem.with_suffix(".png"), dpi=DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
         files.append(stem.with_suffix(".png"))
     return files

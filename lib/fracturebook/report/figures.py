@@ -3,6 +3,7 @@
 seaborn is imported where it is used, so that a build with nothing to execute does not wait for it.
 """
 
+import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import cycle, islice
@@ -71,6 +72,15 @@ def figure_of(axes: Axes) -> Figure:
     figure = axes.get_figure(root=True)
     assert figure is not None
     return figure
+
+
+def as_svg(figure: Figure) -> bytes:
+    """The figure keeps the layout of its first drawing, because laying it out takes longer than drawing it."""
+    drawing = io.BytesIO()
+    with rc_context(STYLE):
+        figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
+    figure.set_layout_engine(None)
+    return drawing.getvalue()
 
 
 def _curve(axes: Axes, values: pd.Series, name: str, **look: Any) -> None:

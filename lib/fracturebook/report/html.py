@@ -1,7 +1,6 @@
 """Prose, tables and figures as HTML that reads the same in the book and in JupyterLab. All text is escaped."""
 
 import base64
-import io
 import re
 from collections.abc import Iterable, Mapping
 from html import escape
@@ -10,11 +9,10 @@ from typing import Any
 
 from IPython.display import display
 from markdown_it import MarkdownIt
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from fracturebook.report.exhibits import Summary
-from fracturebook.report.figures import STYLE as FIGURE_STYLE
+from fracturebook.report.figures import as_svg
 from fracturebook.report.records import KEY
 
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
@@ -119,13 +117,10 @@ def panels(figures: Iterable[Figure], caption: str) -> str:
     """
     images = []
     for figure in figures:
-        drawing = io.BytesIO()
-        with rc_context(FIGURE_STYLE):
-            figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
         axes = figure.axes[0]
         against = f"{axes.get_ylabel()} against {axes.get_xlabel()}" if axes.get_ylabel() else axes.get_xlabel()
         alt = ". ".join(part for part in (axes.get_title("left"), against, caption) if part)
-        source = base64.b64encode(drawing.getvalue()).decode()
+        source = base64.b64encode(as_svg(figure)).decode()
         width = round(figure.get_figwidth() * 96)
         height = round(figure.get_figheight() * 96)
         image = f'<img width="{width}" height="{height}" alt="{escape(alt)}" src="data:image/svg+xml;base64,{source}">'

@@ -61,12 +61,15 @@ class Manuscript:
         for column, width in zip(grid.columns, _widths(texts), strict=True):
             column.width = width
         for number, line in enumerate(texts):
+            is_heading = number == 0
             for cell, text in zip(grid.add_row().cells, line, strict=True):
                 paragraph = cell.paragraphs[0]
-                paragraph.paragraph_format.keep_with_next = len(texts) <= ROWS_ON_A_PAGE or not number
+                if is_heading or len(texts) <= ROWS_ON_A_PAGE:
+                    paragraph.paragraph_format.keep_with_next = True
                 run = paragraph.add_run(text)
                 run.font.size = Pt(8)
-                run.bold = not number
+                if is_heading:
+                    run.bold = True
         self.document.add_paragraph()
 
     def save(self, path: Path) -> None:

@@ -1,6 +1,6 @@
 """The sections of `compare`'s report."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from sklearn.base import BaseEstimator
@@ -24,6 +24,13 @@ GAINS = (
     "The gain in AUC. The p-values, and so *better* and *worse*, allow for the number of models; the intervals do not. "
     "*No useful gain* rules out a gain of 0.02."
 )
+QUICK_MODELS = {"logistic", "conditional"}
+MOST_QUICK_CELLS = 1_000_000
+
+
+def needs_workers(names: Iterable[str], cohort: Cohort) -> bool:
+    """A worker takes seconds to start, which is longer than all the fits of a plain regression on a small file."""
+    return not set(names) <= QUICK_MODELS or len(cohort.y) * description.count_terms(cohort) > MOST_QUICK_CELLS
 
 
 def validated(
@@ -59,7 +66,7 @@ def _table_one(name: str, cohort: UserCohort, smallest: int) -> Listing:
     )
 
 
-def performance(cohort: Cohort, result: OutOfFold, reference: str) -> Iterator[Exhibit]:
+def performance(cohort: UserCohort, result: OutOfFold, reference: str) -> Iterator[Exhibit]:
     if cohort.sets is not None:
         yield "With matched sets, AUC is the concordance within sets, and a risk is that of being a case in one's set."
     if result.threshold is None:
@@ -69,6 +76,11 @@ def performance(cohort: Cohort, result: OutOfFold, reference: str) -> Iterator[E
             f"*Net benefit* weighs true against false alarms when acting at a risk of {result.threshold:.1%}"
             f"{', the share with the outcome' if result.threshold == result.prevalence else ''}. It takes these people "
             "for the population; if cases were over-sampled, use `--case-control`."
+        )
+    if len(cohort.scores.columns):
+        yield (
+            "An existing score is judged only on the people who have it. It is recalibrated inside the folds, so "
+            "its AUC is its own, but its other measures are not those of the score as a clinic would read it."
         )
     known = cohort.weights > 0
     panels = [
