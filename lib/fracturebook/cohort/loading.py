@@ -21,6 +21,7 @@ from fracturebook.data.cohort import Cohort
 from fracturebook.data.tables import TableFile, read_columns
 from fracturebook.errors import InputError
 from fracturebook.metrics.labels import spelling
+from fracturebook.numerics.folds import group_count
 
 SMALLEST_COUNT = 5
 RESERVED = (*MODELS, "No predictors", "base_rate", "row", "outcome", "time", "status")
@@ -220,10 +221,10 @@ def assemble(
         labels[best] = X[best]
     notes = [*notes, *(f"Rows with the same {column} stay in one fold." for column in labels)]
     twins = copies(X)
-    if len(np.unique(twins)) < len(twins):
+    if group_count(twins) < len(twins):
         notes.append("Copies of a record (every predictor equal) stay in one fold.")
     groups = link([twins, *labels.values()])
-    if min(len(np.unique(groups[y == side])) for side in (0, 1)) < FEWEST_EVENTS:
+    if min(group_count(groups[y == side]) for side in (0, 1)) < FEWEST_EVENTS:
         raise InputError(
             f"Once rows that share {' or '.join([*labels, 'every predictor'])} are joined, one class is in fewer than "
             f"{FEWEST_EVENTS} groups, too few to cross-validate. Group by a finer column, or give that one another "

@@ -12,7 +12,7 @@ from fracturebook.data.cohort import Cohort
 from fracturebook.models import ConditionalLogisticRegression
 from fracturebook.models.base import one_blas_thread
 from fracturebook.models.terms import aliased
-from fracturebook.numerics.folds import group_codes
+from fracturebook.numerics.folds import group_codes, group_count
 from fracturebook.numerics.imputation import imputations, rubin
 from fracturebook.numerics.likelihood import logistic_with_errors
 
@@ -132,7 +132,7 @@ def _fit(design: np.ndarray, cohort: Cohort) -> tuple[np.ndarray, np.ndarray, np
     groups = group_codes(cohort.groups, len(known))[known]
     fit = logistic_with_errors(terms, cohort.y[known], weights, groups)
     plain = np.sqrt(fit.plain.diagonal())[1:]
-    is_plain = len(np.unique(groups)) == len(known)  # no rows are grouped, and none stand in for the censored
+    is_plain = group_count(groups) == len(known)  # no rows are grouped, and none stand in for the censored
     return fit.coef[1:], plain if is_plain else np.sqrt(fit.robust.diagonal())[1:], plain
 
 

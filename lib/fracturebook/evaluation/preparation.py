@@ -32,7 +32,7 @@ def prepared(*steps: BaseEstimator, scaler: BaseEstimator | None = None) -> Pipe
     Pipeline
         Its first step is the whole preparation.
     """
-    numbers = make_pipeline(SimpleImputer(strategy="median", keep_empty_features=True), scaler or StandardScaler())
+    numbers = make_pipeline(SimpleImputer(strategy=_median, keep_empty_features=True), scaler or StandardScaler())
     text = OneHotEncoder(drop="first", handle_unknown="ignore", sparse_output=False)
     columns = ColumnTransformer(
         [
@@ -70,6 +70,11 @@ class ColumnTransformer(compose.ColumnTransformer):
         for name in table.columns.intersection(self.text_):
             table[name] = _as_text(table[name])
         return table
+
+
+def _median(known: np.ndarray) -> float:
+    """The same as the imputer's own "median", which sorts a masked array and takes most of a large cohort's fit."""
+    return float(np.median(known)) if len(known) else 0.0
 
 
 def _named(X: Any) -> pd.DataFrame:

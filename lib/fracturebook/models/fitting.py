@@ -130,17 +130,23 @@ class SigmoidCalibrated(BinaryClassifier):
         self.folds_ = inner_folds(outcome, codes, 3, random_state=self.random_state)
         for train, test in [*self.folds_, (np.arange(len(outcome)), None)]:  # the last fit, on all rows, is kept
             rows = _safe_indexing(X, train), outcome[train], codes[train]
-            self.estimator_ = fit_for_risk(
+            fitted = fit_for_risk(
                 self.estimator, *rows, self.random_state, calibrate=False, sample_weight=take(sample_weight, train)
             )
-            self.scale_ = score_scale(self.estimator_.decision_function, X, train)
+            self.adopt(fitted, X, train)
             if test is not None:
-                scores[test] = self._score(_safe_indexing(X, test))
+                scores[test] = self.scores(_safe_indexing(X, test))
         self.link_ = platt(scores, outcome, sample_weight)
         return self
 
-    def _score(self, X: Any) -> np.ndarray:
+    def adopt(self, fitted: Any, X: Any, train: np.ndarray) -> Self:
+        """Take a classifier that was fitted on these rows. A caller with out-of-fold `scores` then sets `link_`."""
+        self.estimator_ = fitted
+        self.scale_ = score_scale(fitted.decision_function, X, train)
+        return self
+
+    def scores(self, X: Any) -> np.ndarray:
         return (self.estimator_.decision_function(X) - self.scale_[0]) / self.scale_[1]
 
     def _risk(self, X: Any) -> np.ndarray:
-        return expit(self.link_[0] + self.link_[1] * self._score(X))
+        return expit(self.link_[0] + self.link_[1] * self.scores(X))

@@ -12,7 +12,7 @@ from sklearn.model_selection import BaseCrossValidator, check_cv
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
-from fracturebook.numerics.folds import Split, inner_folds
+from fracturebook.numerics.folds import Split, group_count, inner_folds
 
 UNROUTED = ("param_grid", "param_distributions")  # scikit-learn sends no groups to an estimator that a grid offers
 SPLITTING = ("cv", "early_stopping", "n_iter_no_change", "probability")
@@ -60,7 +60,7 @@ def fit_grouped(
     params = {}
     if groups is not None and has_fit_parameter(model, "groups"):
         params["groups"] = groups
-    elif groups is not None and (len(np.unique(groups)) < len(groups) or _asks_for_groups(model)):
+    elif groups is not None and (group_count(groups) < len(groups) or _asks_for_groups(model)):
         if _has_cv(model):  # its rows are known, so folds will do, even where scikit-learn routes nothing to cv
             model.set_params(cv=list(WholeGroups(model.cv, seed).split(X, y, groups)))
         if _prepare_parts(model, len(groups), seed):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import nnls
+from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import FitFailedWarning
 from sklearn.utils import Bunch, _safe_indexing, check_random_state
@@ -15,10 +16,11 @@ from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted
 
 from fracturebook.models.base import BinaryClassifier, checked_columns
-from fracturebook.models.fitting import fit_for_risk, labels_for, seeded
+from fracturebook.models.fitting import SigmoidCalibrated, fit_for_risk, labels_for, seeded
 from fracturebook.models.grouping import WholeGroups
 from fracturebook.models.weighting import check_takes_weights, take, weighted_rows
 from fracturebook.numerics.folds import Split, group_codes
+from fracturebook.numerics.likelihood import platt
 
 
 def convex_weights(predictions: ArrayLike, y: ArrayLike, sample_weight: np.ndarray | None = None) -> np.ndarray:
@@ -150,7 +152,12 @@ class SuperLearner(BinaryClassifier):
             if failed := [attempt for attempt in attempts if isinstance(attempt, Exception)]:
                 failures[name] = failed[0]
             else:
-                self.cv_predictions_[tested, column] = np.concatenate(risks)
+                found = np.concatenate(risks)
+                if isinstance(refitted, SigmoidCalibrated) and not hasattr(refitted, "link_"):
+                    refitted.classes_ = np.arange(2)
+                    refitted.link_ = platt(found, outcome[tested], take(row_weights, tested))
+                    found = expit(refitted.link_[0] + refitted.link_[1] * found)
+                self.cv_predictions_[tested, column] = found
                 self.named_estimators_[name] = refitted
         if not self.named_estimators_:
             raise failures[names[0]]
@@ -210,13 +217,19 @@ def _attempt(
     test: Any,
     seed: int,
 ) -> Any:
-    """The risks of the test rows, or the fitted model if there are none, or the exception."""
+    """The risks of the test rows, or the fitted model if there are none, or the exception.
+
+    A candidate with no risks gives scores. Our own folds then serve its sigmoid, which saves three fits in four.
+    """
     try:
-        fitted = fit_for_risk(
-            model, _safe_indexing(X, train), y[train], groups[train], seed, sample_weight=take(weights, train)
-        )
+        rows = _safe_indexing(X, train), y[train], groups[train]
+        fitted = fit_for_risk(model, *rows, seed, calibrate=False, sample_weight=take(weights, train))
+        has_risks = hasattr(fitted, "predict_proba")
+        if not has_risks:
+            fitted = SigmoidCalibrated(model, seed).adopt(fitted, X, train)
         if test is None:
             return fitted
-        return np.asarray_chkfinite(fitted.predict_proba(_safe_indexing(X, test))[:, 1])
+        people = _safe_indexing(X, test)
+        return np.asarray_chkfinite(fitted.predict_proba(people)[:, 1] if has_risks else fitted.scores(people))
     except Exception as error:  # a candidate may raise anything
         return error
