@@ -134,7 +134,6 @@ from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import accuracy_score, roc_auc_score
-from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
@@ -158,7 +157,7 @@ from fracturebook.papers.infection_tsdpso import (
     significance,
     signs,
 )
-from fracturebook.papers.infection_tsdpso.estimators import FixedUpdates
+from fracturebook.papers.infection_tsdpso.network import BackPropagation
 from fracturebook.papers.infection_tsdpso.protocol import (
     Protocol,
     Run,
@@ -222,10 +221,9 @@ say(f"{pca.n_components_} components keep {pca.explained_variance_ratio_.sum():.
 swarm_svm = TSDPSOSVC(class_weight=None, cv=sizes.folds, max_evaluations=sizes.evaluations, random_state=seed)
 if sizes.search == "literal":
     swarm_svm = TSDPSOSVC.literal(cv=sizes.folds, random_state=seed)
-network = MLPClassifier((10, 6), activation="logistic", solver="sgd", learning_rate_init=0.01)
 models = {
     "RF": RandomForestClassifier(sizes.trees, max_depth=6, max_features=5),
-    "BP": FixedUpdates(network, sizes.updates),
+    "BP": BackPropagation(hidden=(10, 6), learning_rate=0.01, updates=sizes.updates),
     "SVM": SVC(C=1, tol=1e-3),
     "XGBoost": XGBClassifier(n_estimators=10, learning_rate=0.1, max_depth=6, reg_lambda=0, n_jobs=1),
     "TSDPSO-SVM": swarm_svm,
@@ -522,8 +520,9 @@ chapter.show(
 # | Eq. 5 and 7, Ackley and Rosenbrock as printed | Their standard forms | They hold misprints in our copy |
 # | No dimension or bounds for the test functions | 30 dimensions and the customary bounds | Not stated |
 # | Drops rows with gaps, and duplicates | Fills gaps with the training median; keeps copies in one fold | Most bacteremia rows have a gap |
-# | Searches on all training rows | The one run searches on 1,000 rows, tries 60 settings at most, then takes a few steps on all rows | Time; `full` is literal |
+# | Searches on all training rows | The one run searches on 1,000 rows, tries 60 settings at most, then takes a few steps on more rows | Time; `full` is literal |
 # | Any `C` and `gamma` | Rounded to a quarter of a power of ten, so that none is scored twice | Time |
+# | An SVM for each setting | A fast search stops each fit short of full precision; the chosen SVM is fitted in full | Time |
 # | Ten folds in every search | Three in the side analyses, without those last steps | Time |
 # | BP: 10,000 iterations, "power factor" 0.9 | 10,000 updates on batches of 200, momentum 0.9; 2,000 updates in the side analyses | Our reading; time |
 # | SVM's gamma not given | scikit-learn's default | Not stated |

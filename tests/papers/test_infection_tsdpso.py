@@ -13,7 +13,8 @@ from sklearn.neural_network import MLPClassifier
 from fracturebook.data import Cohort
 from fracturebook.errors import InputError
 from fracturebook.papers.infection_tsdpso import ages, optimisers, scores, significance, signs
-from fracturebook.papers.infection_tsdpso.estimators import FixedUpdates, RandomSearch
+from fracturebook.papers.infection_tsdpso.estimators import RandomSearch
+from fracturebook.papers.infection_tsdpso.network import BackPropagation
 from fracturebook.papers.infection_tsdpso.parameters import RowsOrProfile
 from fracturebook.papers.infection_tsdpso.protocol import Protocol, Run, both_readings, shortened, without_outliers
 
@@ -87,9 +88,20 @@ def test_age_groups_need_an_age_and_enough_people(cohort):
 
 def test_a_network_gets_its_updates_at_any_size():
     X = np.random.default_rng(0).normal(size=(400, 2))
-    model = FixedUpdates(MLPClassifier((2,), random_state=0), 10)
-    assert model.fit(X, X[:, 0] > 0).network_.n_iter_ == 5
-    assert model.fit(X[:50], X[:50, 0] > 0).network_.n_iter_ == 10
+    model = BackPropagation((2,), 0.01, 10)
+    assert model.fit(X, X[:, 0] > 0).n_iter_ == 5
+    assert model.fit(X[:50], X[:50, 0] > 0).n_iter_ == 10
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_the_network_is_scikit_learns():
+    X = np.random.default_rng(0).normal(size=(500, 3))
+    y = X[:, 0] + X[:, 1] ** 2 > 1
+    theirs = MLPClassifier((10, 6), "logistic", solver="sgd", learning_rate_init=0.3, random_state=1)
+    theirs.set_params(max_iter=40, n_iter_no_change=40).fit(X, y)
+    ours = BackPropagation((10, 6), 0.3, 100, random_state=1).fit(X, y)
+    assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-10)
+    assert ours.score(X, y) > 0.7
 
 
 def test_a_search_keeps_groups_whole():
@@ -102,7 +114,7 @@ def test_a_search_keeps_groups_whole():
 
 
 def test_side_experiments_shorten_copies_and_keep_an_added_model():
-    network = FixedUpdates(MLPClassifier(), 10_000)
+    network = BackPropagation((2,), 0.01, 10_000)
     short = shortened(replace(PROTOCOL, models={**PROTOCOL.models, "BP": network}), 80, 5).models
     assert (short["BP"].updates, network.updates, short["TSDPSO-SVM"].max_evaluations) == (2000, 10_000, 5)
     assert short["Mine"] is PROTOCOL.models["Mine"]

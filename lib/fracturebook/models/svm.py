@@ -12,7 +12,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from fracturebook.numerics.folds import Split
 
 BATCH_ROWS = 128  # so that a batch's kernel stays in the processor's cache
-ROUGH_TOLERANCE = 0.1
 ROUGH_STEPS_PER_ROW = 4
 
 
@@ -48,7 +47,7 @@ class SharedDistances:
     def __init__(self, values: np.ndarray, y: np.ndarray, weights: np.ndarray, folds: list[Split], rough: bool) -> None:
         distances = euclidean_distances(values - values.mean(axis=0), squared=True)
         self.distances = distances.astype(np.float32) if rough else distances
-        self.solver = {"tol": ROUGH_TOLERANCE, "max_iter": ROUGH_STEPS_PER_ROW * len(y)} if rough else {}
+        self.rough = rough
         self.y = y
         self.weights = weights
         self.folds = folds
@@ -57,7 +56,10 @@ class SharedDistances:
         """Each fold's held-out margins, less the intercept, which changes no ranking."""
         kernel = -gamma * self.distances
         np.exp(kernel, out=kernel)
-        model = SVC(C=C, kernel="precomputed", **self.solver)
+        model = SVC(C=C, kernel="precomputed")
+        if self.rough:
+            model.tol = np.clip(C / 100, model.tol, 0.1)  # margins shrink with C, and a loose fit would blur them
+            model.max_iter = ROUGH_STEPS_PER_ROW * len(self.y)
         margins = []
         with config_context(assume_finite=True, skip_parameter_validation=True):
             for train, test in self.folds:

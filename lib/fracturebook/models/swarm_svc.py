@@ -1,7 +1,8 @@
 """An RBF support vector classifier whose C and gamma are found by TSDPSO."""
 
+import warnings
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -9,28 +10,30 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
-from sklearn import config_context
-from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
-from sklearn.svm import SVC
-from sklearn.utils import check_random_state, check_scalar, gen_batches
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fracturebook.metrics import auc
 from fracturebook.models.base import BinaryClassifier, check_counts, one_blas_thread
 from fracturebook.models.fitting import score_scale
+from fracturebook.models.svm import MatrixSVC, SharedDistances
 from fracturebook.models.swarm import tsdpso
 from fracturebook.models.weighting import take, weighted_rows
-from fracturebook.numerics.folds import Split, group_codes, inner_folds, stratified_sample
+from fracturebook.numerics.folds import Split, balanced_sample, group_codes, inner_folds
 from fracturebook.numerics.likelihood import platt
 
 Point = tuple[float, ...]  # log10 of C and of gamma
+ROWS_PER_CASE = 5  # beyond four controls for each case, more add little
 
 
 class TSDPSOSVC(BinaryClassifier):
     """Search C and gamma by cross-validated AUC, refit on all rows, and calibrate on out-of-fold scores.
 
-    The swarm searches on a sample. A few steps from its best point are then tried on all rows. Columns are
-    used as given, so scale them first. `TSDPSOSVC.literal()` is the paper's search, with no shortcut.
+    The swarm searches on a sample. A few steps from its best point are then tried on more rows. Both stages keep as
+    much of the rarer class as they can, with about four other rows for each, which are weighted to stand for the rest.
+    Columns are used as given, so scale them first. `TSDPSOSVC.literal()` is the paper's search, with no shortcut.
 
     Parameters
     ----------
@@ -41,13 +44,16 @@ class TSDPSOSVC(BinaryClassifier):
     cv : int
         Folds for the search. They keep `groups` whole.
     search_rows : int or None
-        The size of the sample. None is all rows, and needs memory for three matrices of rows by rows for each job.
+        The most rows in the sample, of which the rarer class has up to half. None is all rows at every stage, and
+        needs memory for three matrices of rows by rows for each job.
     max_evaluations : int or None
         The most distinct points that the swarm may score.
     resolution : float
         Points are rounded to this many powers of ten, and none is scored twice.
     n_refinements : int
         How many such steps, if the swarm saw only a sample.
+    rough : bool
+        Score the swarm's points by fits that stop short of full precision. The model itself is fitted in full.
     n_particles, max_iter, tol, patience
         As in `tsdpso`.
     n_jobs : int
@@ -83,6 +89,7 @@ class TSDPSOSVC(BinaryClassifier):
         max_evaluations: int | None = 100,
         resolution: float = 0.25,
         n_refinements: int = 4,
+        rough: bool = True,
         n_particles: int = 20,
         max_iter: int = 500,
         tol: float = 1e-3,
@@ -98,6 +105,7 @@ class TSDPSOSVC(BinaryClassifier):
         self.max_evaluations = max_evaluations
         self.resolution = resolution
         self.n_refinements = n_refinements
+        self.rough = rough
         self.n_particles = n_particles
         self.max_iter = max_iter
         self.tol = tol
@@ -125,6 +133,7 @@ class TSDPSOSVC(BinaryClassifier):
             "search_rows": None,
             "max_evaluations": None,
             "resolution": 0.0,
+            "rough": False,
             "patience": 10,
         }
         return cls(**paper | settings)
@@ -159,17 +168,21 @@ class TSDPSOSVC(BinaryClassifier):
         codes = group_codes(groups, len(outcome))[kept]
         values = take(values, kept)
         outcome = outcome[kept]
-        rows = stratified_sample(outcome, self.search_rows or len(outcome), generator)
+        costs = compute_sample_weight(self.class_weight, outcome) * (1 if weights is None else weights)
+        rows, trial_rows = self._samples(outcome, generator)
         bounds = self._bounds(values)
         with one_blas_thread(), Parallel(self.n_jobs, require="sharedmem") as threads:
             folds = inner_folds(outcome[rows], codes[rows], self.cv, random_state=generator)
-            self._search_weights = take(weights, rows)
-            scored = self._search(values[rows], outcome[rows], folds, bounds, generator, threads)
+            sample_costs = _standing_for_all(costs, outcome, rows)[rows]
+            sample = SharedDistances(values[rows], outcome[rows], sample_costs, folds, self.rough)
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # a rough fit may stop early
+                scored = self._search(sample, bounds, generator, threads)
             folds = inner_folds(outcome, codes, 3, random_state=generator)
+            trial_costs = _standing_for_all(costs, outcome, trial_rows)
 
             @cache
             def held_out(point: Point) -> list[np.ndarray]:
-                return threads(delayed(_held_out)(self._svm(point), values, outcome, weights, fold) for fold in folds)
+                return threads(delayed(_held_out)(point, values, outcome, trial_costs, fold) for fold in folds)
 
             best = max(scored, key=scored.__getitem__)
             if len(rows) < len(outcome):
@@ -178,19 +191,25 @@ class TSDPSOSVC(BinaryClassifier):
             self.link_ = platt(np.concatenate(held_out(best)), outcome[tested], take(weights, tested))
         self.best_params_ = _settings(best)
         self.best_score_ = _mean_auc(outcome, weights, folds, held_out(best))
-        self.best_estimator_ = self._svm(best).fit(values, outcome, weights)
-        self.scale_ = score_scale(partial(_margins, self.best_estimator_), values, np.arange(len(values)))
+        self.best_estimator_ = MatrixSVC(**self.best_params_, class_weight=self.class_weight)
+        self.best_estimator_.fit(values, outcome, weights)
+        self.scale_ = score_scale(self.best_estimator_.decision_function, values, np.arange(len(values)))
         self.cv_results_ = pd.DataFrame([_settings(point) | {"auc": area} for point, area in scored.items()])
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """The log-odds of the calibrated risk."""
         check_is_fitted(self)
-        margins = _margins(self.best_estimator_, validate_data(self, X, dtype=np.float64, reset=False))
+        margins = self.best_estimator_.decision_function(validate_data(self, X, dtype=np.float64, reset=False))
         return self.link_[0] + self.link_[1] * (margins - self.scale_[0]) / self.scale_[1]
 
-    def _svm(self, point: Point) -> SVC:
-        return SVC(**_settings(point), class_weight=self.class_weight)
+    def _samples(self, y: np.ndarray, generator: np.random.RandomState) -> tuple[np.ndarray, np.ndarray]:
+        """The rows for the swarm, and those that train the models of the last steps and of the calibration."""
+        if self.search_rows is None:
+            return np.arange(len(y)), np.arange(len(y))
+        enough = max(ROWS_PER_CASE * np.bincount(y).min(), self.search_rows // 2)
+        searched = balanced_sample(y, min(enough, self.search_rows), generator)
+        return np.sort(searched), balanced_sample(y, enough, generator)
 
     def _bounds(self, values: np.ndarray) -> np.ndarray:
         scale = 1 / (values.var(axis=0).sum() or 1)
@@ -200,16 +219,9 @@ class TSDPSOSVC(BinaryClassifier):
         return np.log10(ranges)
 
     def _search(
-        self,
-        values: np.ndarray,
-        y: np.ndarray,
-        folds: list[Split],
-        bounds: np.ndarray,
-        generator: np.random.RandomState,
-        threads: Parallel,
+        self, sample: SharedDistances, bounds: np.ndarray, generator: np.random.RandomState, threads: Parallel
     ) -> dict[Point, float]:
         budget = self.max_evaluations or np.inf
-        distances = euclidean_distances(values - values.mean(axis=0), squared=True)  # once, for every fit
         scored: dict[Point, float] = {}
 
         def loss(positions: np.ndarray) -> list[float]:
@@ -218,9 +230,7 @@ class TSDPSOSVC(BinaryClassifier):
             points = [tuple(position) for position in positions.tolist()]
             new = [point for point in dict.fromkeys(points) if point not in scored]
             new = [point for count, point in enumerate(new) if len(scored) + count < budget]
-            areas = threads(
-                delayed(_score)(self._svm(point), distances, y, self._search_weights, folds) for point in new
-            )
+            areas = threads(delayed(_score)(sample, point) for point in new)
             scored.update(zip(new, areas, strict=True))
             return [-scored.get(point, np.nan) for point in points]
 
@@ -255,27 +265,25 @@ def _mean_auc(y: np.ndarray, weights: np.ndarray | None, folds: list[Split], sco
     return float(np.mean(areas))
 
 
-def _score(model: SVC, distances: np.ndarray, y: np.ndarray, weights: np.ndarray | None, folds: list[Split]) -> float:
-    kernel = np.exp(-model.gamma * distances)
-    scores = []
-    model.kernel = "precomputed"
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        for train, test in folds:
-            model.fit(kernel[train].take(train, axis=1), y[train], take(weights, train))
-            scores.append(model.dual_coef_[0] @ kernel[train[model.support_]].take(test, axis=1))
-    return _mean_auc(y, weights, folds, scores)
+def _score(sample: SharedDistances, point: Point) -> float:
+    return _mean_auc(sample.y, sample.weights, sample.folds, sample.margins(**_settings(point)))
 
 
-def _held_out(model: SVC, values: np.ndarray, y: np.ndarray, weights: np.ndarray | None, fold: Split) -> np.ndarray:
+def _standing_for_all(costs: np.ndarray, y: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The costs that make a C mean on `rows` what it means on everyone. Other rows cost nothing.
+
+    What a model can learn depends on the rarer class, so its rows cost what they do in the final fit. The others also
+    stand for those left out, which keeps the two classes' shares.
+    """
+    sampled = np.bincount(y[rows]) / np.bincount(y)
+    scaled = np.zeros(len(y))
+    scaled[rows] = costs[rows] * (sampled.max() / sampled)[y[rows]]
+    return scaled
+
+
+def _held_out(point: Point, values: np.ndarray, y: np.ndarray, costs: np.ndarray, fold: Split) -> np.ndarray:
     train, test = fold
-    margins = partial(_margins, model.fit(values[train], y[train], take(weights, train)))
+    fitted = train[costs[train] > 0]
+    margins = MatrixSVC(**_settings(point)).fit(values[fitted], y[fitted], costs[fitted]).decision_function
     centre, spread = score_scale(margins, values, train)
     return (margins(values[test]) - centre) / spread
-
-
-def _margins(model: SVC, values: np.ndarray) -> np.ndarray:
-    """`model.decision_function`, by matrix products: about ten times faster than libsvm's loop."""
-    centre = model.support_vectors_.mean(axis=0)
-    vectors = model.support_vectors_ - centre
-    kernels = (rbf_kernel(values[rows] - centre, vectors, gamma=model.gamma) for rows in gen_batches(len(values), 500))
-    return np.concatenate([kernel @ model.dual_coef_[0] for kernel in kernels]) + model.intercept_[0]

@@ -9,35 +9,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import RandomizedSearchCV
-from sklearn.neural_network import MLPClassifier
 
 from fracturebook.evaluation import fit_for_risk
 from fracturebook.numerics.folds import group_codes, inner_folds, stratified_sample
 
-BATCH = 200  # scikit-learn's default
 INNER_FOLDS = 3
-
-
-class FixedUpdates(ClassifierMixin, BaseEstimator):
-    """Train a `network` for about so many `updates` of its weights. scikit-learn counts passes over the rows."""
-
-    def __init__(self, network: MLPClassifier, updates: int) -> None:
-        self.network = network
-        self.updates = updates
-
-    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        passes = max(self.updates * min(BATCH, len(y)) // len(y), 1)
-        self.network_ = clone(self.network).set_params(max_iter=passes, n_iter_no_change=passes)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it runs to its limit by design
-            self.network_.fit(X, y)
-        self.classes_ = self.network_.classes_
-        return self
-
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        return self.network_.predict_proba(X)
-
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        return self.network_.predict(X)
 
 
 class Components(TransformerMixin, BaseEstimator):

@@ -15,7 +15,8 @@ from fracturebook.data import Cohort
 from fracturebook.errors import InputError
 from fracturebook.evaluation import fit_for_risk, prepared
 from fracturebook.models import TSDPSOSVC
-from fracturebook.papers.infection_tsdpso.estimators import INNER_FOLDS, Components, FixedUpdates
+from fracturebook.papers.infection_tsdpso.estimators import INNER_FOLDS, Components
+from fracturebook.papers.infection_tsdpso.network import BackPropagation
 from fracturebook.papers.infection_tsdpso.simulator import simulate
 
 TSDPSO_SVM = "TSDPSO-SVM"
@@ -96,7 +97,7 @@ def shortened(protocol: Protocol, search_rows: int, evaluations: int) -> Protoco
     networks = {
         name: clone(model).set_params(updates=min(model.updates, SIDE_UPDATES))
         for name, model in protocol.models.items()
-        if isinstance(model, FixedUpdates)
+        if isinstance(model, BackPropagation)
     }
     return replace(protocol, models={**protocol.models, **networks, TSDPSO_SVM: swarm})
 

@@ -6,26 +6,20 @@ import numpy as np
 from joblib import Parallel
 
 from fracturebook.models import TSDPSOSVC, tsdpso
+from fracturebook.models.svm import SharedDistances
 from fracturebook.models.swarm import Swarm
 from fracturebook.models.swarm_svc import Point
-from fracturebook.numerics.folds import Split
 
 
 class CountingSVC(TSDPSOSVC):
     """`TSDPSOSVC`, with `n_pulls_`: how many times traction pulled a particle."""
 
     def _search(
-        self,
-        values: np.ndarray,
-        y: np.ndarray,
-        folds: list[Split],
-        bounds: np.ndarray,
-        generator: np.random.RandomState,
-        threads: Parallel,
+        self, sample: SharedDistances, bounds: np.ndarray, generator: np.random.RandomState, threads: Parallel
     ) -> dict[Point, float]:
         """Search, then replay the same moves on the remembered scores, which fits no SVM."""
         seed = deepcopy(generator).randint(2**31 - 1)
-        scored = super()._search(values, y, folds, bounds, generator, threads)
+        scored = super()._search(sample, bounds, generator, threads)
         trapped = []
 
         def remembered(positions: np.ndarray) -> list[float]:
