@@ -5,8 +5,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import StandardScaler
 
 KNOTS = (0.05, 0.35, 0.65, 0.95)
 LIMITS = (0.005, 0.995)  # else a few wild laboratory values would set the slope of a tail
@@ -30,11 +28,14 @@ class SplineTerms(TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         values = np.asarray(X, dtype=float)
-        self.imputer_ = SimpleImputer(strategy="median", keep_empty_features=True, add_indicator=True).fit(values)
-        filled = self.imputer_.transform(values)
+        gaps = np.isnan(values)
+        self.with_gaps_ = np.flatnonzero(gaps.any(axis=0))
+        pairs = zip(values.T, ~gaps.T, strict=True)
+        self.medians_ = np.array([np.median(column[seen]) if seen.any() else 0.0 for column, seen in pairs])
+        filled = self._filled(values)
         self.splines_ = {}
-        for position, column in enumerate(np.sort(values.T)):
-            seen = column[~np.isnan(column)]
+        for position, column in enumerate(values.T):
+            seen = np.sort(column[~np.isnan(column)])
             if np.count_nonzero(np.diff(seen)) + 1 < FEWEST_VALUES:
                 continue
             quantiles = np.interp(np.array([*KNOTS, *LIMITS]) * (len(seen) - 1), np.arange(len(seen)), seen)
@@ -42,17 +43,28 @@ class SplineTerms(TransformerMixin, BaseEstimator):
                 spline = Spline(filled[:, position], knots, quantiles[-2:])
                 filled[:, position] = filled[:, position].clip(*spline.limits)
                 self.splines_[position] = spline
-        self.binary_ = ((filled == 0) | (filled == 1)).all(axis=0)
-        self.scaler_ = StandardScaler().fit(filled)
+        scaled = ((filled != 0) & (filled != 1)).any(axis=0)
+        self.means_ = filled.mean(axis=0) * scaled
+        self.scales_ = np.ones(len(scaled))
+        varied = scaled & (np.ptp(filled, axis=0) > 0)
+        self.scales_[varied] = filled[:, varied].std(axis=0)
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
-        filled = self.imputer_.transform(np.asarray(X, dtype=float))
+        filled = self._filled(np.asarray(X, dtype=float))
         bends = []
         for position, spline in self.splines_.items():
             filled[:, position] = filled[:, position].clip(*spline.limits)
             bends.append(self.bend_scale * spline.bends(filled[:, position]))
-        return np.hstack([np.where(self.binary_, filled, self.scaler_.transform(filled)), *bends])
+        filled -= self.means_
+        filled /= self.scales_
+        return np.hstack([filled, *bends])
+
+    def _filled(self, values: np.ndarray) -> np.ndarray:
+        """One copy, with the indicators. scikit-learn's imputer and scaler would make six of a wide table."""
+        filled = np.hstack([values, np.isnan(values[:, self.with_gaps_])])
+        np.copyto(filled[:, : values.shape[1]], self.medians_, where=np.isnan(values))
+        return filled
 
 
 class Spline:
