@@ -41,3 +41,4 @@ parts:
       - file: book/new_paper
       - file: book/architecture
       - file: book/contributing
+      - file: book/benchmarks

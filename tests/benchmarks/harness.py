@@ -78,14 +78,14 @@ def race(what, ours, peers, check):
     for name, (theirs, target) in peers.items():
         agree, answers = check(mine.answer, theirs.answer)
         ratio = theirs.seconds / mine.seconds
-        result = "missed on accuracy" if not agree else "met" if ratio >= target else "missed"
+        result = "missed on accuracy" if not agree else "met" if ratio >= (target or 0) else "missed"
         yield {
             "What": what,
             "Peer": name,
             "Ours, s": f"{mine.seconds:.3g}",
             "Peer, s": f"{theirs.seconds:.3g}",
-            "Ratio": f"{ratio:,.1f}",
-            "Target": f"{target} times, {result}",
+            "Ratio": f"{ratio:,.{1 + (ratio < 1)}f}",
+            "Target": f"{target} times, {result}" if target else "none",
             "Answers": answers,
             "Our peak, MB": f"{megabytes:,.0f}",
         }

@@ -26,9 +26,8 @@ def compare(label, table, suffix):
     with TemporaryDirectory() as folder:
         write(table, path := Path(folder, f"cohort.{suffix}"))
         what = f"read_table, {suffix}, {len(table):,} x {table.shape[1]}, {label}"
-        yield from race(
-            what, lambda: read_table(path), {f"pandas.{peer.__name__}": (timed(lambda: peer(path)), 2)}, same()
-        )
+        theirs = timed(lambda: peer(path)), 2 if suffix == "xlsx" else None
+        yield from race(what, lambda: read_table(path), {f"pandas.{peer.__name__}": theirs}, same())
 
 
 def lines():

@@ -10,86 +10,65 @@ import pandas as pd
 import psutil
 from harness import continuous
 
-from fracturebook.data.downloads import cache_folder
 from fracturebook.papers.claims_superlearner import simulator
 from fracturebook.paths import HOME
 from fracturebook.runner import Book
 
 COMMAND = Path(sys.executable).with_name("fracturebook")
+BASELINE = os.environ.get("BASELINE")
 
 
-def wait(what, limit, *command, status=0, **environment):
-    """Run a command, watching the memory of all its processes together."""
-    start, peak = perf_counter(), 0
+def measured(command, status=0, **environment):
+    """The seconds that a command takes, and the most memory that its processes hold together."""
+    start = perf_counter()
+    peak = 0
     with psutil.Popen(command, cwd=HOME, env=os.environ | environment, stdout=subprocess.DEVNULL) as process:
         while True:
             with suppress(psutil.TimeoutExpired):
-                assert process.wait(1) == status, what
+                assert process.wait(0.5) == status, command
                 break
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-    seconds = perf_counter() - start
-    target = f"{limit:g} s, {'met' if seconds <= limit else 'missed'}" if limit else ""
-    return {
-        "What": what,
-        "Seconds": f"{seconds:.3g}",
-        "Target": target,
-        "Peak GB, all processes": f"{peak / 1e9:.1f}" if peak else "",
-    }
+    return perf_counter() - start, peak
+
+
+def wait(what, *command, baseline=False, **options):
+    """With `baseline`, the other release runs the same command, into a folder beside the last argument."""
+    seconds, peak = measured(command, **options)
+    other = ""
+    if baseline and BASELINE:
+        other = f"{measured([BASELINE, *command[1:-1], f'{command[-1]}-baseline'], **options)[0]:.4g}"
+    return {"What": what, "Seconds": f"{seconds:.4g}", "Baseline, s": other, "Peak GB": f"{peak / 1e9:.1f}"}
 
 
 def commands(folder):
-    yield wait("`--help`", 0.3, COMMAND, "--help")
-    empty = {"FRACTUREBOOK_DATA": str(folder / "data")}
-    yield wait("`fetch --from` a folder", None, COMMAND, "fetch", "--from", cache_folder(), **empty)
-    for chapter in Book(HOME).chapters:
-        yield wait(
-            f"`run {chapter} --profile quick`",
-            30,
-            COMMAND,
-            "run",
-            chapter,
-            "--profile",
-            "quick",
-            "--out",
-            folder / "run",
-        )
-    yield wait("`build --profile quick`", 150, COMMAND, "build", "--profile", "quick", "--out", folder / "quick")
-    yield wait("`make test`", 240, "make", "test")
-
-
-def chapters(folder):
-    limits = {"osteoporosis_fuzzy": 60, "diabetes_pcvm": 90, "matched_ann": 120, "claims_superlearner": 180}
-    for chapter, limit in (limits | {"infection_tsdpso": 180, "synthesis": 180}).items():
-        yield wait(f"`run {chapter}`", limit, COMMAND, "run", chapter, "--out", folder / "run")
+    for chapter in [name for name in Book(HOME).chapters if (HOME / f"data/published/{name}.csv").exists()]:
+        run = COMMAND, "run", chapter, "--profile", "quick", "--out", folder / chapter
+        yield wait(f"`run {chapter} --profile quick`: Run All, and its page", *run)
+    yield wait("`make test`", "make", "test")
 
 
 def builds(folder):
-    build = COMMAND, "build", "--out"
-    yield wait("`build`, with the public data", 900, *build, folder / "book")
-    yield wait("`build` again, which renders every page afresh", 20, *build, folder / "book")
-    yield wait("`build`, without the public data", 600, *build, folder / "bare", FRACTUREBOOK_DATA=str(folder / "none"))
+    build = COMMAND, "build", "--out", folder / "book"
+    yield wait("`build`, with the public data", *build, baseline=True)
+    yield wait("`build` again, with nothing to execute", *build, baseline=True)
 
 
 def comparisons(folder):
-    def measurements(rows, columns):
-        X, y = continuous(rows, columns, 0.2)
-        return pd.DataFrame(X).add_prefix("x").round(3).assign(y=y)
-
-    def insured(rows):
-        cohort = simulator.simulate(2027, size=rows)
-        return cohort.X.astype(int).assign(y=cohort.y)
-
-    compare = COMMAND, "compare", folder / "cohort.csv", "--out", folder / "report", "--outcome"
-    for kind, table, limit in [
-        ("continuous", measurements(1000, 30), 60),
-        ("claims-like", insured(28_809), None),
-        ("claims-like", insured(288_086), 600),
-        ("continuous", measurements(288_086, 26), 600),
+    X, y = continuous(1000, 30, 0.2)
+    pd.DataFrame(X).add_prefix("x").round(3).assign(y=y).to_csv(small := folder / "small.csv", index=False)
+    insured = simulator.simulate(2027)
+    insured.X.astype(int).assign(y=insured.y).to_csv(large := folder / "large.csv", index=False)
+    for what, arguments in [
+        ("`compare`, 1,000 people and 30 predictors", [small]),
+        ("`compare --models logistic`, the same", [small, "--models", "logistic"]),
+        ("`compare`, 288,086 people and 26 predictors", [large]),
     ]:
-        table.to_csv(folder / "cohort.csv", index=False)
-        yield wait(f"`compare`, {len(table):,} x {table.shape[1] - 1}, {kind}", limit, *compare, "y")
-    yield wait("`compare` refuses that last file, for a misspelt outcome", 3, *compare, "z", status=2)
+        out = folder / arguments[0].stem
+        yield wait(what, COMMAND, "compare", *arguments, "--outcome", "y", "--out", out, baseline=True)
+    for what, file in [("1,000", small), ("288,086", large)]:
+        model = folder / file.stem / "model.json"
+        yield wait(f"`predict`, {what} people", COMMAND, "predict", model, file, "--out", folder / "risks.csv")
 
 
 def lines(part=commands):

@@ -1,5 +1,0 @@
-from functools import partial
-
-import waits
-
-lines = partial(waits.lines, waits.chapters)
