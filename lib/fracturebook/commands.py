@@ -159,7 +159,10 @@ def _check_named_columns(cohort: Any, options: dict[str, Any]) -> None:
 
     try:
         for name in options["by"]:
-            subgroups(cohort, name)
+            if not subgroups(cohort, name)[0]:
+                raise InputError(
+                    f"No subgroup of {name!r} has ten people with the outcome and ten without. Merge some."
+                )
         if options["identifier"]:
             find_column(cohort.table, options["identifier"])
     except InputError as error:

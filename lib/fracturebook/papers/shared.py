@@ -46,15 +46,15 @@ def over_time(cohort: Cohort, where: str = "") -> list[Exhibit]:
         counts += f", and {counted(competed)} had the competing event first and count as never having it"
         deaths = "Censoring is taken"
     else:
-        deaths = "No competing event is counted, so anyone who died is censored, and risks are those of a world in "
-        deaths += "which no one dies first. Censoring is taken"
+        deaths = "No competing event is recorded by then. If deaths were taken as censoring, the risks are too high. "
+        deaths += "Censoring is taken"
     if competed >= SMALLEST_COUNT:
         incidence["The competing event"] = follow_up.incidence(times, COMPETING)
     text = (
         f"**The observed risk by time {follow_up.horizon:g} is {follow_up.risk:.1%}.** By then {counts}. "
         f"Censored before then: {counted(censored) if censored else 'no one'}. {deaths} to be unrelated to the "
         "predictors and to the outcome: those who stayed stand in for those who left. If frail people were lost "
-        "sooner, these risks are too low."
+        "sooner, the observed risk is too low, and the models' risks may be off either way."
     )
     table = incidence.iloc[::8].map("{:.1%}".format)
     table.insert(0, "At risk", [counted(count) for count in follow_up.at_risk(table.index).tolist()])
