@@ -207,7 +207,7 @@ class TSDPSOSVC(BinaryClassifier):
         """The rows for the swarm, and those that train the models of the last steps and of the calibration."""
         if self.search_rows is None:
             return np.arange(len(y)), np.arange(len(y))
-        enough = max(ROWS_PER_CASE * np.bincount(y).min(), self.search_rows // 2)
+        enough = max(ROWS_PER_CASE * int(np.bincount(y).min()), self.search_rows // 2)
         searched = balanced_sample(y, min(enough, self.search_rows), generator)
         return np.sort(searched), balanced_sample(y, enough, generator)
 
