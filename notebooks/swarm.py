@@ -98,9 +98,9 @@ round(auc(test.y, model.predict_proba(test.X)[:, 1]), 3)
 # its probabilities on out-of-fold scores. It weighs the two classes equally unless `class_weight=None`. It does not scale
 # the columns; `prepared` does.
 #
-# To be quick, the swarm works on 1,000 rows, computes their distances once, and never scores nearby points twice. The
-# best setting for a sample may not be the best for all rows, so up to four steps from it are then tried on everyone.
-# With few events that [can still fall short](../book/speed.md) of a search on all rows; raise `search_rows` there.
+# To be quick, the swarm works on at most 1,000 rows, which keep as many cases as they can. It computes their distances
+# once, stops each fit short of full precision, and never scores nearby points twice. Up to four steps from its best
+# setting are then tried on more rows.
 # `TSDPSOSVC.literal()` takes no shortcut, and can run for hours on thousands of rows.
 #
 # By default the search stops after three moves with no gain, or 100 settings, usually before traction can start. For a

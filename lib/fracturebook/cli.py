@@ -1,14 +1,13 @@
 """The command line: parses arguments and prints. Imports are lazy so that --help is instant."""
 
 import argparse
-import atexit
-import gc
 import io
 import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from fracturebook import startup
 from fracturebook.errors import InputError, RunError
 from fracturebook.terminal import Progress, interruptible
 
@@ -90,9 +89,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     progress.handlers = [Progress(sys.stdout)]
     progress.setLevel(logging.INFO)
     progress.propagate = False
-    # nbformat imports jsonschema, which spends seconds on this optional checker of addresses. Notebooks never use it.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    atexit.register(gc.freeze)  # or Python searches every imported module for garbage as it exits
+    startup.trim()
     try:
         with interruptible():
             from fracturebook import commands

@@ -12,6 +12,7 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 
+from fracturebook import startup
 from fracturebook.runner import share
 
 GUARD = Path(__file__).with_name("guard.py")
@@ -41,7 +42,7 @@ class Kernel:
         """Yield the class through which papermill starts the kernel."""
         # One thread a process, here and in joblib's workers, so that no sum's rounding depends on the cores.
         limits = dict.fromkeys(THREAD_LIMITS, "1")
-        extensions = []
+        extensions = [f"--ext={startup.__name__}"]
         if self._share_file:
             limits[share.FILE_VARIABLE] = str(self._share_file)
             limits[share.LIMIT_VARIABLE] = str(self._share_file.stat().st_size)

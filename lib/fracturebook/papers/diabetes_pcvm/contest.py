@@ -9,13 +9,13 @@ from scipy.stats import ttest_1samp
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import f1_score
-from statsmodels.stats.multitest import multipletests
 
 from fracturebook.data import Cohort
 from fracturebook.errors import InputError
 from fracturebook.evaluation import BASE_RATE, cross_validate, fit_for_risk, prepared, repeat
 from fracturebook.evaluation.answers import USEFUL_GAIN, answer
 from fracturebook.metrics import auc
+from fracturebook.metrics.multiplicity import holm
 from fracturebook.models import OriginalPCVMClassifier
 from fracturebook.papers.diabetes_pcvm.cohorts import NEEDS_SIMULATOR, Population
 from fracturebook.papers.diabetes_pcvm.protocol import PCVM, RIVALS, Models
@@ -104,7 +104,7 @@ def leads_over_cohorts(scores: pd.DataFrame) -> pd.DataFrame:
     leads = scores[RIVALS].rsub(scores[PCVM], axis=0)
     table = over_repeats(leads.stack().to_frame("Lead"))[["ours", "low", "high"]]
     p_values = [ttest_1samp(lead, 0).pvalue if lead.nunique() > 1 else 1.0 for _, lead in leads.items()]
-    return table.assign(p_value=multipletests(p_values, method="holm")[1])
+    return table.assign(p_value=holm(p_values))
 
 
 def _run(

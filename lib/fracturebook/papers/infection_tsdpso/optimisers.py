@@ -13,9 +13,9 @@ import pandas as pd
 from scipy.optimize import OptimizeResult, differential_evolution
 from scipy.stats import mannwhitneyu
 from sklearn.utils.parallel import Parallel, delayed
-from statsmodels.stats.multitest import multipletests
 
 from fracturebook.data.landscapes import LANDSCAPES
+from fracturebook.metrics.multiplicity import holm
 from fracturebook.models import tsdpso
 from fracturebook.report import Exhibit, Picture, Source, Table, figures, point_values
 
@@ -130,7 +130,7 @@ def wins_and_losses(descents: Descents) -> pd.DataFrame:
             ours = descents[limit, place, landscape, TSDPSO][:, -1]
             lines.append((limit, place, rival, np.median(theirs) < np.median(ours), mannwhitneyu(theirs, ours).pvalue))
     duels = pd.DataFrame(lines, columns=["limit", "place", "rival", "lost", "p"]).set_index(["limit", "place", "rival"])
-    clear = duels["p"].fillna(1).groupby("limit").transform(lambda p: multipletests(p, method="holm")[1]) < 0.05
+    clear = duels["p"].fillna(1).groupby("limit").transform(holm) < 0.05
     outcomes = pd.DataFrame({WINS: clear & ~duels["lost"], LEVEL: ~clear, LOSSES: clear & duels["lost"]})
     return outcomes.groupby(["limit", "place", "rival"], sort=False).sum()
 
