@@ -555,7 +555,7 @@ else:
 # | Does not say how ties in distance are broken | A tie never drops a row | Most rows have exact twins |
 # | Does not name the stepwise criterion | AIC, as in R's `step` | Table 3 keeps terms with p up to 0.16, as AIC would |
 # | "Non-significant" candidates are excluded | Non-negative least squares | The default of the R package that it used |
-# | No settings in the main text; we lack its S1 Table | Classification trees that stop where the columns drawn do not vary; an RBF kernel with C = 1; 50 rounds | Common defaults. Trees that search on, as in scikit-learn, rank worse here |
+# | No settings in the main text; we lack its S1 Table | Classification trees that stop where the columns drawn do not vary; an RBF kernel with C = 1; 50 rounds | Common defaults. The forest's AUC depends on the program, so its match shows little: R's ranger agrees with ours, while randomForest and scikit-learn's rank worse |
 # | Number of trees not stated; its R package uses 1,000 | 200 in `standard` (`trees`) | Time; `full` uses 1,000 |
 # | Ten folds in the super learner | Three on the public cohorts in `standard` (`real_folds`) | Time; `full` uses ten |
 # | XGBoost's settings are in the supplement | A search over depth and rounds, in the same folds that give its training AUC | We lack the supplement |

@@ -53,7 +53,7 @@ class ColumnTransformer(compose.ColumnTransformer):
         self.boxed_ = [name for name, column in others.items() if pd.api.types.infer_dtype(column) in NUMBERS]
         self.text_ = [name for name in others if name not in self.boxed_]
         table = self._plain(table)
-        self.levels_ = {name: table[name].value_counts(dropna=False).index for name in self.text_}  # commonest first
+        self.levels_ = {name: _commonest_first(table[name]) for name in self.text_}
         return super().fit_transform(table, y, **params)
 
     def transform(self, X: Any, **params: Any) -> Any:
@@ -70,6 +70,11 @@ class ColumnTransformer(compose.ColumnTransformer):
         for name in table.columns.intersection(self.text_):
             table[name] = _as_text(table[name])
         return table
+
+
+def _commonest_first(column: pd.Series) -> pd.Index:
+    """Ties go by the alphabet, so that the order of the rows does not matter."""
+    return column.value_counts(dropna=False).sort_index().sort_values(ascending=False, kind="stable").index
 
 
 def _median(known: np.ndarray) -> float:
