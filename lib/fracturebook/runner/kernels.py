@@ -54,6 +54,7 @@ class Kernel:
             "independent": sys.platform == "win32",  # there, the guard finds workers only through a live kernel
         }
         watch = self._watch
+        stop = self.stop
 
         class Manager(AsyncKernelManager):
             def __init__(self, **options: Any) -> None:
@@ -63,6 +64,10 @@ class Kernel:
                 options["extra_arguments"] = [*options.get("extra_arguments", []), *extensions]
                 await super().start_kernel(**options | launch)
                 watch(self.provisioner.process)  # type: ignore[union-attr]
+
+            async def shutdown_kernel(self, *arguments: Any, **options: Any) -> None:  # type: ignore[override]
+                stop()  # asked politely, a kernel waits seconds for joblib's tracker, which is waiting for the kernel
+                await super().shutdown_kernel(*arguments, **options)
 
         try:
             yield Manager
