@@ -16,7 +16,7 @@ from fracturebook.papers.infection_tsdpso import simulator
 from fracturebook.papers.infection_tsdpso.estimators import Components
 
 C, GAMMA = (0.01, 100), (1e-4, 1)
-SEARCH = {"scoring": "roc_auc", "cv": 5, "n_jobs": -1}
+SEARCH = {"scoring": "roc_auc", "cv": 3, "n_jobs": -1}
 
 
 def drawn(cohort, rows, seed):
@@ -31,10 +31,10 @@ def swarm(class_weight, seed):
     return TSDPSOSVC(C, GAMMA, class_weight=class_weight, random_state=seed)
 
 
-def halving(class_weight, seed, first_rows):
+def halving(class_weight, seed, first_rows, **search):
     space = {"C": loguniform(*C), "gamma": loguniform(*GAMMA)}
     svm = SVC(class_weight=class_weight)
-    return HalvingRandomSearchCV(svm, space, min_resources=first_rows, random_state=seed, **SEARCH)
+    return HalvingRandomSearchCV(svm, space, min_resources=first_rows, random_state=seed, **SEARCH | search)
 
 
 def grid(class_weight, seed):
@@ -53,7 +53,10 @@ def compare(cohort, rows, draws, class_weight, first_rows="smallest", with_grid=
         tests = [test for _, test in splits.values()]
         return np.mean([auc(y, model.decision_function(X)) for model, (X, y) in zip(models, tests, strict=True)])
 
-    peers = {"halving search": (timed(lambda: fitted(partial(halving, first_rows=first_rows))), 2)}
+    peers = {
+        name: (timed(partial(fitted, partial(halving, first_rows=first_rows, cv=folds))), 2)
+        for name, folds in [("halving search", 3), ("halving search, its default five folds", 5)]
+    }
     if with_grid:
         peers["10 x 10 grid"] = timed(lambda: fitted(grid)), 20
     return race(

@@ -84,7 +84,7 @@ class TSDPSOSVC(BinaryClassifier):
         gamma_range: tuple[float, float] | None = None,
         *,
         class_weight: str | None = "balanced",
-        cv: int = 5,
+        cv: int = 3,
         search_rows: int | None = 1000,
         max_evaluations: int | None = 100,
         resolution: float = 0.25,
