@@ -383,8 +383,7 @@ chapter.show(arithmetic.counts(), arithmetic.possible_p_values(), arithmetic.pos
 # %% [markdown]
 # ### The real cohorts in full
 #
-# Every model, with the paper's cuts and screen. These slopes are means over small folds, so they are unsteady. They can
-# differ widely from those that judge the claim, which take a whole round of folds at once.
+# Every model, with the paper's cuts and screen.
 
 # %%
 chapter.show(fair.in_full(real, results) or cohorts.real_sizes(real))

@@ -3,7 +3,9 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from scipy import stats
+from scipy.special import expit, logit
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -12,7 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from fracturebook.data import Cohort
-from fracturebook.evaluation import BASE_RATE, cross_validate, prepared, repeat
+from fracturebook.evaluation import BASE_RATE, OutOfFold, cross_validate, make_folds, prepared, repeat
 from fracturebook.evaluation.answers import answer
 from fracturebook.metrics import auc_interval
 from fracturebook.models import ConditionalLogisticRegression, StepwiseLogisticRegression
@@ -149,3 +151,26 @@ def test_a_cohort_brings_its_groups_and_its_sampling():
     result = cross_validate({"m": GaussianNB()}, people, n_jobs=1)
     assert result.risks.equals(cross_validate({"m": GaussianNB()}, people.X, y, people.groups, n_jobs=1).risks)
     assert "Net benefit" not in result.measures
+
+
+def true_risks(seed, size):
+    """One round of folds in which each risk is the truth, so that the true slope is 1."""
+    generator = np.random.default_rng(seed)
+    risk = expit(generator.normal(-3, 1.4, size))
+    y = generator.binomial(1, risk)
+    folds = make_folds(y, None, 5, 1, seed)
+    return OutOfFold(y, folds, {"m": [risk[test] for _, test in folds]}, None), risk
+
+
+def test_the_slope_is_that_of_a_regression_with_an_intercept_for_each_fold():
+    result, risk = true_risks(0, 2000)
+    members = [np.isin(np.arange(2000), test) for _, test in result.folds]
+    fit = sm.Logit(result.y, np.column_stack([*members, logit(risk)])).fit(disp=0, cov_type="HC0")
+    slope = result.interval("m", "Calibration slope")
+    assert slope.ours == pytest.approx(fit.params[-1])
+    assert slope.standard_error == pytest.approx(fit.bse[-1] * 1.75**0.5, rel=1e-3)
+
+
+def test_few_events_do_not_inflate_the_slope():
+    slopes = [true_risks(seed, 250)[0].interval("m", "Calibration slope").ours for seed in range(100)]
+    assert np.mean(slopes) == pytest.approx(1, abs=0.15)

@@ -52,9 +52,8 @@ def contest_of(**formulas):
 
 @pytest.mark.parametrize(("ann", "clr", "gain"), [(1, 2, 0.5), (4, 2, -0.25), (0.8, 2, 0.25)])
 def test_risks_stretched_by_a_factor_have_its_inverse_as_slope(ann, clr, gain):
-    result = contests.whole_rounds(scored(pairs_of(4000), ANN=f"{ann} * signal", CLR=f"{clr} * signal"))
+    result = scored(pairs_of(4000), ANN=f"{ann} * signal", CLR=f"{clr} * signal")
     found = contests.nearer_one(result)
-    assert len(result.folds) == 2
     assert found["ours"] == pytest.approx(gain, abs=0.1)
     assert found["low"] < gain < found["high"]
 

@@ -35,8 +35,9 @@ def methods_paragraph(
     if result.failures:
         sentences.append(f"These failed, and were left out: {', '.join(result.failures)}.")
     sentences.append(
-        "Measures are means over folds. Their variances come from each person's influence (DeLong's method for the "
-        "AUC), summed within groups and enlarged for the overlap of training sets."
+        "Measures are means over folds; the calibration slope was fitted across the folds, with an intercept for each. "
+        "Variances come from each person's influence (DeLong's method for the AUC), summed within groups and enlarged "
+        "for the overlap of training sets."
     )
     if rivals := len(result.predictions) - 2:
         correction = " with Holm's correction" if rivals > 1 else ""

@@ -4,7 +4,7 @@ The influences, summed within independent units and then squared, give the varia
 the usual one for a mean, and it holds for rows that belong together and for the difference between two models.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +48,7 @@ class Scorer:
             "AUC": self._auc if self.sets is None else self._concordance,
             "Average precision": self._average_precision,
             "Brier score": lambda risk: self._mean((risk - self.y) ** 2),
-            "Calibration slope": self._slope,
+            "Calibration slope": lambda risk: shared_slope([self], [risk])[0],
             "Calibration intercept": self._intercept,
             "Observed over expected": self._observed_over_expected,
             # These three call a risk above 0.5 a yes.
@@ -139,23 +139,44 @@ class Scorer:
         fitted = expit(value + log_odds(risk))
         return Estimate(value, self.weights * (self.y - fitted) / (self.weights @ (fitted * (1 - fitted))))
 
-    def _slope(self, risk: np.ndarray) -> Estimate:
-        value = metrics.calibration_line(self.y, risk, self.weights).slope
-        if np.isnan(value):
-            return Estimate(value, np.full(len(risk), np.nan))
-        odds = log_odds(risk) - log_odds(risk).mean()
-        intercept = fit_logistic(np.ones((len(risk), 1)), self.weights * self.y, self.weights, value * odds).coef[0]
-        fitted = expit(intercept + value * odds)
-        information = self.weights * fitted * (1 - fitted)
-        odds -= np.average(odds, weights=information)
-        return Estimate(value, self.weights * odds * (self.y - fitted) / (information @ odds**2))
-
     def _mean(self, values: np.ndarray, among: np.ndarray | bool = True) -> Estimate:
         weights = self.weights * among
         if not weights.any():
             return Estimate(np.nan, np.full(len(values), np.nan))
         value = float(weights @ values / weights.sum())
         return Estimate(value, weights * (values - value) / weights.sum() * _unbiased(int(np.count_nonzero(weights))))
+
+
+def shared_slope(folds: Sequence[Scorer], risks: Sequence[np.ndarray]) -> list[Estimate]:
+    """One calibration slope for all the folds, each with its own intercept, as a part for each fold to be averaged.
+
+    A fold with a few cases often has a huge slope of its own, so the mean of such slopes would be far too high.
+    """
+    fold = np.repeat(np.arange(len(folds)), [len(risk) for risk in risks])
+    y = np.concatenate([scorer.y for scorer in folds])
+    weights = np.concatenate([scorer.weights for scorer in folds])
+    odds = log_odds(np.concatenate(risks))
+    cases = [odds[(fold == number) & (y == 1) & (weights > 0)] for number in range(len(folds))]
+    others = [odds[(fold == number) & (y == 0) & (weights > 0)] for number in range(len(folds))]
+    if _always_above(cases, others) or _always_above(others, cases):
+        return [Estimate(np.nan, np.full(len(risk), np.nan)) for risk in risks]
+
+    def centred(values: np.ndarray, by: np.ndarray) -> np.ndarray:
+        return values - (np.bincount(fold, by * values) / np.bincount(fold, by))[fold]
+
+    odds = centred(odds, weights)
+    design = np.column_stack([np.eye(len(folds))[fold], odds / odds.std()])
+    coef = fit_logistic(design, weights * y, weights).coef
+    slope = float(coef[-1] / odds.std())
+    fitted = expit(design @ coef)
+    information = weights * fitted * (1 - fitted)
+    odds = centred(odds, information)
+    influence = weights * odds * (y - fitted) / (information @ odds**2)
+    return [Estimate(slope, len(folds) * influence[fold == number]) for number in range(len(folds))]
+
+
+def _always_above(upper: Sequence[np.ndarray], lower: Sequence[np.ndarray]) -> bool:
+    return all(high.min() >= low.max() for high, low in zip(upper, lower, strict=True))
 
 
 def _unbiased(count: int) -> float:

@@ -10,7 +10,7 @@ from scipy.special import stdtr, stdtrit
 
 from fracturebook.errors import unknown_name
 from fracturebook.evaluation.answers import USEFUL_GAIN, answer, detectable_gain
-from fracturebook.evaluation.measures import Estimate, Scorer
+from fracturebook.evaluation.measures import Estimate, Scorer, shared_slope
 from fracturebook.evaluation.prediction import BASE_RATE
 from fracturebook.metrics.multiplicity import holm
 from fracturebook.numerics.folds import Split, group_codes, group_count
@@ -212,7 +212,7 @@ class OutOfFold:
         -------
         ndarray
         """
-        return np.array([each.value for each in self.scored_by(name)._estimates(name, measure)])
+        return np.array([each.value for each in self.scored_by(name)._fold_by_fold(name, measure)])
 
     def summary(self, measures: Sequence[str] = STANDARD_MEASURES) -> pd.DataFrame:
         """Each model's performance.
@@ -227,7 +227,8 @@ class OutOfFold:
         Returns
         -------
         DataFrame
-            Indexed by model and measure: the mean over folds, `ours`, and its 95% interval, `low` to `high`.
+            Indexed by model and measure: the mean over folds, `ours`, and its 95% interval, `low` to `high`. The
+            calibration slope is fitted to a whole round of folds, each with its own intercept.
         """
         lines = {}
         for name in self.predictions:
@@ -287,6 +288,15 @@ class OutOfFold:
         return answer(gain.ours, gain.high, gain.p_value, useful)
 
     def _estimates(self, name: str, measure: str) -> list[Estimate]:
+        if measure != "Calibration slope":
+            return self._fold_by_fold(name, measure)
+        estimates = []
+        for numbers in self._rounds():
+            scorers = [self.scorer(self.folds[number][1]) for number in numbers]
+            estimates += shared_slope(scorers, [self.predictions[name][number] for number in numbers])
+        return estimates
+
+    def _fold_by_fold(self, name: str, measure: str) -> list[Estimate]:
         parts = zip(self.folds, self.predictions[name], strict=True)
         return [self.scorer(test).estimate(measure, risk) for (_, test), risk in parts]
 

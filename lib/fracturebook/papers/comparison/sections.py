@@ -88,7 +88,7 @@ def performance(cohort: UserCohort, result: OutOfFold, reference: str) -> Iterat
         figures.spreads(cohort.y[known], result.risks[known]),
     ]
     yield Picture("At a glance", panels, "Every risk comes from a model that was not trained on that person.")
-    yield Table("Performance", result.summary(result.measures), "Means over the folds, with 95% intervals.", cohort)
+    yield Table("Performance", result.summary(result.measures), "Cross-validated, with 95% intervals.", cohort)
     yield from _against_reference(f"Against {reference}", "Curves", cohort, result, reference)
 
 

@@ -51,12 +51,8 @@ class Contest:
 
     def slope_gains(self) -> pd.DataFrame:
         """How much nearer 1 the ANN's calibration slope is, in each cohort and pooled."""
-        lines = {name: nearer_one(result) for name, result in self.by_round().results.items()}
+        lines = {name: nearer_one(result) for name, result in self.results.items()}
         return _with_pooled(lines, NEARER)[LIMITS]
-
-    def by_round(self) -> "Contest":
-        """With each round of folds scored as one. A slope from one fold's two dozen pairs is wild."""
-        return replace(self, results={name: whole_rounds(result) for name, result in self.results.items()})
 
     def of_each(self, measure: str, label: str) -> pd.DataFrame:
         """Both models' own values in each cohort."""
@@ -95,13 +91,6 @@ def with_gaps_hidden(contest: Contest, pipelines: Pipelines, repeats: int) -> Co
     blind = {name: Pipeline([("hide", HideGaps()), *pipelines[name].steps]) for name in RIVALS}
     again = run(blind, {VETERANS: contest.cohorts[VETERANS]}, repeats, contest.seed)
     return replace(contest, results={**contest.results, **again.results})
-
-
-def whole_rounds(result: OutOfFold) -> OutOfFold:
-    """The same risks, with each round's test folds joined."""
-    rounds = np.concatenate([test for _, test in result.folds]).reshape(-1, len(result.y))
-    predictions = {name: np.split(np.concatenate(parts), len(rounds)) for name, parts in result.predictions.items()}
-    return replace(result, folds=[(rows[:0], rows) for rows in rounds], predictions=predictions)
 
 
 def nearer_one(result: OutOfFold) -> pd.Series:
@@ -149,7 +138,7 @@ def calibration(contest: Contest, hidden: Contest) -> list[Exhibit]:
     """Each cohort's slopes and HL, and how much nearer 1 the ANN's slope is."""
     if not contest.cohorts:
         return []
-    slopes = contest.by_round().of_each(SLOPE, "slope")
+    slopes = contest.of_each(SLOPE, "slope")
     parts = [slopes, contest.slope_gains(), point_values(contest.hosmer_lemeshow())]
     if VETERANS in contest.cohorts:
         parts.append(_hidden_rows(hidden.slope_gains(), [POOLED]))

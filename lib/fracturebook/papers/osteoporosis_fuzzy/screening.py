@@ -125,7 +125,7 @@ def _what_the_factors_know(survey: Screening) -> str:
 
 
 def signed(change: pd.Series) -> str:
-    return f"{change['ours']:+.3f} ({change['low']:+.3f} to {change['high']:+.3f})".replace("-", "−")
+    return f"{change['ours']:+z.3f} ({change['low']:+z.3f} to {change['high']:+z.3f})".replace("-", "−")
 
 
 def details(survey: Screening | None) -> list[Exhibit]:
@@ -150,7 +150,7 @@ def details(survey: Screening | None) -> list[Exhibit]:
             scales={"Share": scales.SHARE},
         ),
         Table("Who is flagged", point_values(flags(people)), same_number, people),
-        Table("Every model in NHANES", result.summary(), "Means over folds, with 95% intervals.", people),
+        Table("Every model in NHANES", result.summary(), "Cross-validated, with 95% intervals.", people),
         Table("Added to OST", result.compare(OST, rivals=[OST_AND_FACTORS]), "AUC, less that of OST alone.", people),
         shared.curves("NHANES curves", people, result.risks[[PLAIN, FUZZY, AGE_AND_SEX, OST]]),
     ]
