@@ -92,8 +92,8 @@ def _names(models: Iterable[str]) -> str:
 
 
 def _gain(line: pd.Series) -> str:
-    limits = f"95% interval {line['low']:+.3f} to {line['high']:+.3f}"
-    return f"{_names([str(line.name)])}, at {line['ours']:+.3f} ({limits})"
+    limits = f"95% interval {line['low']:+z.3f} to {line['high']:+z.3f}"
+    return f"{_names([str(line.name)])}, at {line['ours']:+z.3f} ({limits})"
 
 
 def _interval(line: pd.Series, decimals: int = 3) -> str:

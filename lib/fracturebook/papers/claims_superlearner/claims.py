@@ -26,9 +26,9 @@ def no_benefit(table_2: Table) -> Claim:
     answer = rules.no_benefit(list(gains["low"]), list(gains["high"]))
     evidence = (
         "Its own patients decide, against the best of its four regressions. "
-        f"The super learner gains {gains.loc[SUPER_LEARNER, 'ours']:+.3f} in AUC, and at most "
-        f"{gains.loc[SUPER_LEARNER, 'high']:+.4f}. The highest limit is {gains['high'].idxmax()}'s, "
-        f"{gains['high'].max():+.4f}: a narrow pass, though by a cautious bound. Smaller gains remain possible. The "
+        f"The super learner gains {gains.loc[SUPER_LEARNER, 'ours']:+z.3f} in AUC, and at most "
+        f"{gains.loc[SUPER_LEARNER, 'high']:+z.4f}. The highest limit is {gains['high'].idxmax()}'s, "
+        f"{gains['high'].max():+z.4f}: a narrow pass, though by a cautious bound. Smaller gains remain possible. The "
         "AUCs that we match are simulated."
     )
     return Claim(

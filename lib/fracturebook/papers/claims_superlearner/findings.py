@@ -32,8 +32,8 @@ def gain_elsewhere(contests: Sequence[Contest], at_other_seeds: Sequence[Sequenc
     fractures = sum(int(contest.cohort.y.sum()) for contest in contests)
     needed = people_needed(fractures, gain["detectable"], gain=SMALL_GAIN)
     return (
-        f"In {real_people.source(contests).name}, the super learner gains {gain['ours']:+.3f} in AUC over Forward "
-        f"({gain['low']:+.3f} to {gain['high']:+.3f}). The interval rules out a gain of {USEFUL_GAIN} at {ruled_out} "
+        f"In {real_people.source(contests).name}, the super learner gains {gain['ours']:+z.3f} in AUC over Forward "
+        f"({gain['low']:+z.3f} to {gain['high']:+z.3f}). The interval rules out a gain of {USEFUL_GAIN} at {ruled_out} "
         f"of {len(gains)} seeds, and shows some gain at {shown}. To show a gain of {SMALL_GAIN} would take about "
         f"{needed:,} people with a fracture."
     )

@@ -75,4 +75,4 @@ def details(run: Contest) -> Iterator[Exhibit]:
 
 def _gain(comparison: pd.DataFrame) -> str:
     gain = comparison.iloc[0]
-    return f"{gain['ours']:+.3f} ({gain['low']:+.3f} to {gain['high']:+.3f}; *{gain['answer']}*)"
+    return f"{gain['ours']:+z.3f} ({gain['low']:+z.3f} to {gain['high']:+z.3f}; *{gain['answer']}*)"

@@ -89,4 +89,4 @@ def _combined(name: str) -> str:
 
 
 def _gain(line: Mapping[str, float]) -> str:
-    return f"{line['ours']:+.3f} (95% interval {line['low']:+.3f} to {line['high']:+.3f})"
+    return f"{line['ours']:+z.3f} (95% interval {line['low']:+z.3f} to {line['high']:+z.3f})"

@@ -83,8 +83,8 @@ def pcvm_is_best(contests: Sequence[Contest], table_3: Table) -> Claim:
     in_auc = contests[0].leads["AUC"]["answer"]
     evidence = (
         f"PCVM had two classes and the others three. On the same two, our untuned rebuild's lead is "
-        f"{leads[closest]:+.3f} over {closest}, {leads['LR']:+.3f} over LR, and at most {leads.max():+.3f}. In AUC it "
-        f"clearly beats {(in_auc == BETTER).sum() or 'none'} of the 6, and loses to "
+        f"{leads[closest]:+z.3f} over {closest}, {leads['LR']:+z.3f} over LR, and at most {leads.max():+z.3f}. "
+        f"In AUC it clearly beats {(in_auc == BETTER).sum() or 'none'} of the 6, and loses to "
         f"{(in_auc == WORSE).sum() or 'none'}."
     )
     return Claim(

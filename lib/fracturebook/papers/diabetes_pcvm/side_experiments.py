@@ -59,7 +59,7 @@ def by_filling(
     caption = f"With {gap_share:.0%} of those three measurements missing."
     gains = (runs[BY_GROUP] - runs[FROM_TRAINING]).groupby("row", sort=False).mean()
     sentences = [
-        f"For {name} the leak changes weighted F1 by {gain[F1]:+.3f} and AUC by {gain[AUC]:+.3f}."
+        f"For {name} the leak changes weighted F1 by {gain[F1]:+z.3f} and AUC by {gain[AUC]:+z.3f}."
         for name, gain in gains.iterrows()
     ]
     return [_table("A possible leak", runs, caption, population.draw(seed)), " ".join(sentences)]

@@ -29,7 +29,7 @@ def weight_at_the_horizon(follow_up: FollowUp) -> Answer:
 def error_when_strong_bones_leave(strong_leave: FollowUp, true_risk: float) -> Answer:
     error = strong_leave.risk - true_risk
     explanation = (
-        f"The error is {error:+.3f}. Those who stay have thinner bones than those whom they stand for, which pushes "
+        f"The error is {error:+z.3f}. Those who stay have thinner bones than those whom they stand for, which pushes "
         "the estimate up. The bias can go either way, and more people do not shrink it."
     )
     return Answer(error, explanation, tolerance=0.002)

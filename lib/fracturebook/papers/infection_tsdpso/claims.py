@@ -88,7 +88,7 @@ def tuning_helps(evidence: Evidence, as_published: Table) -> Claim:
         "Does tuning by the swarm improve the SVM, in these patients?",
         answers[0],
         rules.TUNING_HELPS,
-        f"Its lead in AUC is {lead['ours']:+.3f} ({lead['low']:+.3f} to {lead['high']:+.3f}). Tuning may matter "
+        f"Its lead in AUC is {lead['ours']:+z.3f} ({lead['low']:+z.3f} to {lead['high']:+z.3f}). Tuning may matter "
         "more with the authors' 22 features.",
         leads.AGAINST_THEIRS,
         trial.cohort,
@@ -113,7 +113,7 @@ def of_ours(question: Claim) -> str:
 
 def _span(found: pd.DataFrame) -> str:
     lead = found["ours"]
-    return f"runs from {lead.min():+.3f} over {lead.idxmin()} to {lead.max():+.3f} over {lead.idxmax()}"
+    return f"runs from {lead.min():+z.3f} over {lead.idxmin()} to {lead.max():+z.3f} over {lead.idxmax()}"
 
 
 def _to_settle(evidence: Evidence, found: pd.DataFrame) -> str:

@@ -42,7 +42,7 @@ def training_optimism(
     unseen = accuracy_score(y_test, test_risks["RF"] > 0.5)
     explanation = (
         f"Its accuracy is {seen:.3f} in training and {unseen:.3f} on the test set, a difference of "
-        f"{seen - unseen:+.3f}. A flexible model can fit the rows that it has seen, so only the second tells how it "
+        f"{seen - unseen:+z.3f}. A flexible model can fit the rows that it has seen, so only the second tells how it "
         "does on new patients."
     )
     return Answer(seen - unseen, explanation, tolerance=0.001)

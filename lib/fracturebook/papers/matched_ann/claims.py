@@ -168,7 +168,7 @@ def _published_density() -> pd.Series:
 
 
 def _interval(line: pd.Series) -> str:
-    return f"{line['ours']:+.3f} ({line['low']:+.3f} to {line['high']:+.3f})".replace("-", "−")
+    return f"{line['ours']:+z.3f} ({line['low']:+z.3f} to {line['high']:+z.3f})".replace("-", "−")
 
 
 def _only(table: Table, measure: str) -> Table:

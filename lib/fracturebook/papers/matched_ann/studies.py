@@ -136,7 +136,7 @@ def winners(runs: pd.DataFrame, pairs: Cohort) -> list[Exhibit]:
     credit = " If that lead is real, this favours the authors." if lead > 0 and found_by_them > found_by_us else ""
     return [
         table,
-        f"With interactions the ANN's AUC differs by {lead:+.3f}. Of {len(runs.index.unique('repeat'))} studies, the "
+        f"With interactions the ANN's AUC differs by {lead:+z.3f}. Of {len(runs.index.unique('repeat'))} studies, the "
         f"authors' test on the testing sets finds for it in {found_by_them}, and ours in {found_by_us}.{credit} "
         f"Where effects add, their false wins number {theirs['Additive, as published']}, and ours "
         f"{ours['Additive, nested']}. On the modelling sets, which they also report, theirs number "

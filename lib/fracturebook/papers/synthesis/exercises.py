@@ -14,8 +14,8 @@ from fracturebook.report import Answer
 def best_in_hindsight(gains: pd.DataFrame) -> Answer:
     best = gains["ours"].max()
     explanation = (
-        f"The best gain is {best:+.3f}, and the average {gains['ours'].mean():+.3f}. The best of many noisy estimates "
-        "is too high on average, even if no method is truly better. That is why the p-values are adjusted."
+        f"The best gain is {best:+z.3f}, and the average {gains['ours'].mean():+z.3f}. The best of many noisy "
+        "estimates is too high on average, even if no method is truly better. That is why the p-values are adjusted."
     )
     return Answer(best, explanation, tolerance=0.0005)
 

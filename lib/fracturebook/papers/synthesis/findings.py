@@ -99,7 +99,7 @@ def answers_in_words(comparison: pd.DataFrame) -> list[str]:
     gains = comparison.droplevel("measure").sort_values("ours", ascending=False)
     lines = []
     for answer, meaning in MEANINGS.items():
-        methods = [f"`{method}` ({gain:+.3f})" for method, gain in gains["ours"][gains["answer"] == answer].items()]
+        methods = [f"`{method}` ({gain:+z.3f})" for method, gain in gains["ours"][gains["answer"] == answer].items()]
         if methods:
             lines.append(f"- {meaning}: {', '.join(methods)}.")
     return lines
