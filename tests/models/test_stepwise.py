@@ -40,6 +40,27 @@ def test_skipping_candidates_changes_nothing(monkeypatch, seed, direction):
     assert quick == (model.fit(*cohort(seed)).terms_, pytest.approx(model.aic_))
 
 
+@pytest.mark.filterwarnings("ignore:Separation by")
+@pytest.mark.parametrize("seed", range(6))
+def test_backward_under_separation_drops_what_refitting_every_model_would(seed):
+    X, y = cohort(seed, 120)
+    X["rare"] = 1.0 * np.isin(np.arange(120), np.flatnonzero(y)[:4])
+    X["absent"] = 0.0
+
+    def aic(columns):
+        return StepwiseLogisticRegression("none").fit(X[columns], y).aic_
+
+    kept = [*"abcdef", "rare"]
+    while len(kept) > 1:
+        smaller = min(([other for other in kept if other != column] for column in kept), key=aic)
+        if aic(smaller) > aic(kept):
+            break
+        kept = smaller
+    model = StepwiseLogisticRegression("backward").fit(X, y)
+    assert model.terms_ == kept
+    assert model.separated_ == ["rare"]
+
+
 def test_summary_and_risks_match_statsmodels_with_a_text_column():
     X, y = cohort(0)
     X = X[["a", "b"]].assign(site=np.resize(["x", "y", "z"], len(y)))

@@ -29,8 +29,12 @@ class Search:
         used = self._used(terms, gram)
         terms = [term for term in terms if set(self.columns[term]) & set(used) or self._needed(term, terms, used)]
         best = self._fit(used, np.zeros(self.design.shape[1]))
+        # A model without a term fits no better than a larger one without it did: a ceiling that survives separation.
+        best_without: dict[frozenset[Term], float] = {}
         while moves := [(move, self._used(move, gram)) for move in self._moves(terms, direction)]:
             starts, ceilings = self._look_ahead(used, best, [columns for _, columns in moves])
+            dropped = [frozenset(terms) - set(move) for move, _ in moves]
+            ceilings = np.minimum(ceilings, [best_without.get(term, np.inf) for term in dropped])
             sizes = np.array([len(columns) for _, columns in moves])
             floors = 2 * (sizes - ceilings)
             winner = None
@@ -40,6 +44,8 @@ class Search:
                 if floors[number] > target + 1e-4:
                     break
                 fit = self._fit(moves[number][1], starts[number])
+                if direction == "backward":
+                    best_without[dropped[number]] = fit.log_likelihood
                 if (aic := 2 * (sizes[number] - fit.log_likelihood)) < target:
                     target = aic - 1e-9
                     winner = (number, fit)
@@ -47,6 +53,8 @@ class Search:
                 break
             terms, used = moves[winner[0]]
             best = winner[1]
+            if direction == "backward" and used == self._used(terms, None):
+                gram = None  # no column repeats others any longer
         return terms, used, best
 
     def _moves(self, terms: list[Term], direction: str) -> Iterator[list[Term]]:
