@@ -46,7 +46,7 @@ def beside_peer(name, group, pattern):
     behind = fastest["Target"].str.contains("accuracy").sum()
     return {
         "Method": name,
-        "Fastest peer": ", ".join(fastest["Peer"].unique()),
+        "Fastest peer": ", ".join(fastest["Peer"].str.partition(",")[0].unique()),
         "Times as fast": " to ".join(limits),
         "Accuracy": f"lower in {behind} of {len(fastest)}" if behind else "no lower",
     }
