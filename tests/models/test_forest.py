@@ -6,6 +6,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from fracturebook.metrics import brier_score
 from fracturebook.models import RiskForest
+from fracturebook.models.rivals import tuned_booster, tuned_forest
 from fracturebook.numerics.trees import descend, grow
 
 
@@ -37,3 +38,12 @@ def test_its_risks_are_as_good_as_scikit_learns():
 def test_constant_columns_give_the_share_of_cases():
     risk = RiskForest().fit(np.ones((400, 2)), np.arange(400) < 100).predict_proba([[1, 1], [5, -5]])[:, 1]
     assert risk == pytest.approx(0.25, abs=0.005)
+
+
+@pytest.mark.parametrize("tuned", [tuned_forest, tuned_booster])
+@pytest.mark.parametrize("onset", [40, 41, 42])
+def test_trees_find_a_threshold_at_any_year_of_age(tuned, onset):
+    ages = np.repeat(np.arange(18, 101), 20)
+    model = tuned(20, 0).fit(ages[:, None], ages >= onset)
+    before, after = model.predict_proba([[onset - 1], [onset]])[:, 1]
+    assert after - before > 0.8

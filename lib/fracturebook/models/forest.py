@@ -11,12 +11,12 @@ from fracturebook.metrics import prior_correction
 from fracturebook.models.base import BinaryClassifier, check_counts, check_positive, counted_rows, distinct_rows
 from fracturebook.numerics.trees import descend, grow
 
-BINS = 32
+BINS = 128  # enough for every year of age, so that a sharp threshold is not blurred
 BATCH = 200_000  # trees times rows at once, which suits the processor's cache
 
 
 class RiskForest(BinaryClassifier):
-    """Breiman's random forest, on columns cut into at most 32 bins. A risk is the mean share of cases in the leaves.
+    """Breiman's random forest, on columns cut into at most 128 bins. A risk is the leaves' mean share of cases.
 
     Parameters
     ----------
