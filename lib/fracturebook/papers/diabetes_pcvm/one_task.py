@@ -43,7 +43,7 @@ def with_papers_factors(logistic: BaseEstimator, cohort: Cohort) -> dict[str, Ba
 def in_full(fair: OutOfFold, patients: Cohort) -> list[Exhibit]:
     """Each model's calls and risks, and how they compare with PCVM's."""
     calls = fair.summary(["Accuracy", "Weighted F1", "Recall", "Average precision"])
-    caption = "Means over folds."
+    caption = "Cross-validated."
     if "Net benefit" in fair.measures:
         caption += f" Net benefit is at a risk of {fair.threshold:.0%}, the share with the outcome."
     return [

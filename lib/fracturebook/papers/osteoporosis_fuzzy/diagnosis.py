@@ -62,7 +62,7 @@ def of_osteoporosis(result: OutOfFold, cohort: Cohort, coding: str) -> list[Exhi
     drawn = result.risks.drop(columns=[BASE_RATE, LOGISTIC, *other_coding], errors="ignore")
     caption = "Each model's AUC less that of the forest on the factors."
     return [
-        Table("Predicting the diagnosis", result.summary(MEASURES), "Means over folds, with 95% intervals.", cohort),
+        Table("Predicting the diagnosis", result.summary(MEASURES), "Cross-validated, with 95% intervals.", cohort),
         Table("Gain over the plain factors", result.compare(REFERENCE), caption, cohort),
         shared.curves("Osteoporosis curves", cohort, drawn),
     ]
@@ -71,7 +71,7 @@ def of_osteoporosis(result: OutOfFold, cohort: Cohort, coding: str) -> list[Exhi
 def of_diabetes(result: OutOfFold, cohort: Cohort) -> list[Exhibit]:
     caption = "Each model's AUC less that of the forest on the symptoms."
     return [
-        Table("Predicting diabetes", result.summary(MEASURES), "Means over folds, with 95% intervals.", cohort),
+        Table("Predicting diabetes", result.summary(MEASURES), "Cross-validated, with 95% intervals.", cohort),
         Table("Gain on diabetes", result.compare(REFERENCE), caption, cohort),
         shared.curves("Diabetes curves", cohort, result.risks.drop(columns=BASE_RATE)),
     ]
